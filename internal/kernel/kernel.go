@@ -1,0 +1,99 @@
+// Package kernel defines the kernel functions, and evaluates them plainly in
+// float64. Every faster evaluation is checked against this one.
+package kernel
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/svmgpu/svmgpu/dataset"
+)
+
+// Kind is a family of kernel functions. cuda/abi.cuh repeats the values.
+type Kind int
+
+// The kernel families.
+const (
+	RBF     Kind = iota // exp(−γ‖x−y‖²)
+	Linear              // x·y
+	Poly                // (γ x·y + coef0)^degree
+	Sigmoid             // tanh(γ x·y + coef0)
+)
+
+var kindNames = []string{RBF: "rbf", Linear: "linear", Poly: "poly", Sigmoid: "sigmoid"}
+
+// Valid reports whether k is one of the families.
+func (k Kind) Valid() bool { return k >= 0 && int(k) < len(kindNames) }
+
+func (k Kind) String() string {
+	if !k.Valid() {
+		return fmt.Sprintf("kernel(%d)", int(k))
+	}
+	return kindNames[k]
+}
+
+// MarshalText returns the family's name.
+func (k Kind) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
+
+// UnmarshalText reads a family's name in any letter case.
+func (k *Kind) UnmarshalText(text []byte) error {
+	i := slices.Index(kindNames, strings.ToLower(string(text)))
+	if i < 0 {
+		return fmt.Errorf("unknown kernel %q: use %s", text, strings.Join(kindNames, ", "))
+	}
+	*k = Kind(i)
+	return nil
+}
+
+// Func is a kernel function. Parameters that its family lacks are ignored.
+type Func struct {
+	Kind   Kind
+	Gamma  float64
+	Coef0  float64
+	Degree int
+}
+
+// Eval returns K(a, b). RBF takes the differences directly, so nothing cancels.
+func (f Func) Eval(a, b dataset.Vector) float64 {
+	dot, distance := compare(a, b)
+	switch f.Kind {
+	case RBF:
+		return math.Exp(-f.Gamma * distance)
+	case Poly:
+		return math.Pow(f.Gamma*dot+f.Coef0, float64(f.Degree))
+	case Sigmoid:
+		return math.Tanh(f.Gamma*dot + f.Coef0)
+	default:
+		return dot
+	}
+}
+
+// compare returns a·b and ‖a−b‖².
+func compare(a, b dataset.Vector) (dot, distance float64) {
+	if a.Index == nil && b.Index == nil && len(a.Value) == len(b.Value) {
+		for k, x := range a.Value {
+			y := b.Value[k]
+			dot += x * y
+			distance += (x - y) * (x - y)
+		}
+		return dot, distance
+	}
+	for i, j := 0, 0; i < len(a.Value) || j < len(b.Value); {
+		inA := i < len(a.Value) && (j == len(b.Value) || a.Column(i) <= b.Column(j))
+		inB := j < len(b.Value) && (i == len(a.Value) || b.Column(j) <= a.Column(i))
+		var x, y float64
+		if inA {
+			x = a.Value[i]
+			i++
+		}
+		if inB {
+			y = b.Value[j]
+			j++
+		}
+		dot += x * y
+		distance += (x - y) * (x - y)
+	}
+	return dot, distance
+}
