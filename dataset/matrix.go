@@ -33,27 +33,3 @@ func (v Vector) Column(k int) int {
 	}
 	return int(v.Index[k])
 }
-
-// Dense is a row-major matrix.
-type Dense[T float32 | float64] struct {
-	Rows, Cols int
-	Data       []T
-}
-
-// Bytes is a row-major matrix of small non-negative integers, such as pixels,
-// with a factor for each row: entry (i, j) is Data[i*Cols+j] × Scale[i]. The
-// engine multiplies such rows exactly, in integers.
-type Bytes struct {
-	Rows, Cols int
-	Data       []uint8
-	Scale      []float64
-}
-
-// Sparse is a matrix in compressed sparse row form: row i holds
-// Value[Start[i]:Start[i+1]], in the ascending columns at the same places of Index.
-type Sparse struct {
-	Rows, Cols int
-	Start      []int64
-	Index      []int32
-	Value      []float64
-}

@@ -1,0 +1,77 @@
+package dataset
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// Sparse is a matrix in compressed sparse row form: row i holds
+// Value[Start[i]:Start[i+1]], in the ascending columns at the same places of Index.
+type Sparse struct {
+	Rows, Cols int
+	Start      []int64
+	Index      []int32
+	Value      []float64
+}
+
+// Dims implements [Matrix].
+func (m *Sparse) Dims() (rows, cols int) { return m.Rows, m.Cols }
+
+// Row implements [Matrix].
+func (m *Sparse) Row(i int, _ []float64) Vector {
+	lo, hi := m.Start[i], m.Start[i+1]
+	return Vector{Index: m.Index[lo:hi:hi], Value: m.Value[lo:hi:hi]}
+}
+
+// NewBuffer implements [Matrix]. Sparse rows need none.
+func (m *Sparse) NewBuffer() []float64 { return nil }
+
+// Take implements [Matrix].
+func (m *Sparse) Take(rows []int32) Matrix {
+	start := make([]int64, len(rows)+1)
+	for i, row := range rows {
+		start[i+1] = start[i] + m.Start[row+1] - m.Start[row]
+	}
+	total := int(start[len(rows)])
+	out := &Sparse{Rows: len(rows), Cols: m.Cols, Start: start, Index: make([]int32, total), Value: make([]float64, total)}
+	onAllCores(len(rows), rowsPerTask(total/max(1, len(rows))), func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			row := m.Row(int(rows[i]), nil)
+			copy(out.Index[start[i]:], row.Index)
+			copy(out.Value[start[i]:], row.Value)
+		}
+	})
+	return out
+}
+
+// Size implements [Matrix].
+func (m *Sparse) Size() int64 {
+	return 8*int64(len(m.Start)) + 4*int64(len(m.Index)) + 8*int64(len(m.Value))
+}
+
+// Validate implements [Matrix].
+func (m *Sparse) Validate() error {
+	if err := checkDims(m.Rows, m.Cols); err != nil {
+		return err
+	}
+	if len(m.Index) != len(m.Value) {
+		return fmt.Errorf("a sparse matrix has %d column indices for %d values", len(m.Index), len(m.Value))
+	}
+	if len(m.Start) != m.Rows+1 || m.Start[0] != 0 || m.Start[m.Rows] != int64(len(m.Value)) || !slices.IsSorted(m.Start) {
+		return errors.New("a sparse matrix needs one more Start than it has rows, rising from 0 to its number of values")
+	}
+	for i := range m.Rows {
+		row, previous := m.Row(i, nil), int32(-1)
+		for k, col := range row.Index {
+			if col <= previous || int(col) >= m.Cols {
+				return fmt.Errorf("row %d (counting from 0) has column %d out of order, or outside its %d columns", i, col, m.Cols)
+			}
+			if !finite(row.Value[k]) {
+				return errNotFinite(i, int(col), row.Value[k])
+			}
+			previous = col
+		}
+	}
+	return nil
+}
