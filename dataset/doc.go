@@ -1,0 +1,9 @@
+// Package dataset holds samples in memory, reads them from files and scales them.
+//
+// [Read] turns an IDX file, LIBSVM text or a table into a [Set]: a [Matrix] of
+// features and its [Labels]. A set's [Schema] lines later files up with it.
+// [FitScaler] learns a [Scaling] from training rows, to apply to any rows.
+//
+// Where an option would settle an error, the message names the svmgpu command's
+// flag for it: --label-column for [ReadOptions].LabelColumn, and so on.
+package dataset

@@ -1,0 +1,123 @@
+package dataset
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+)
+
+// parsePlain reads a finite number as programs write it.
+func parsePlain(text string) (float64, bool) {
+	if len(text) == 1 && isDigits(text) {
+		return float64(text[0] - '0'), true
+	}
+	value, err := strconv.ParseFloat(text, 64)
+	return value, err == nil && finite(value) && strings.IndexByte(text, '_') < 0
+}
+
+func isDigits(text string) bool {
+	for i := range len(text) {
+		if text[i] < '0' || text[i] > '9' {
+			return false
+		}
+	}
+	return text != ""
+}
+
+// isMissing reports the usual ways to write that a number is absent or not finite.
+func isMissing(text string) bool {
+	switch strings.ToLower(strings.TrimLeft(text, "+-")) {
+	case "nan", "inf", "infinity", "na", "n/a", "#n/a", "null", "?", ".":
+		return true
+	}
+	return false
+}
+
+// notation is how a table writes its numbers.
+type notation int
+
+const (
+	// likelyPoint is undecided, but takes 1.234 at face value.
+	likelyPoint notation = iota
+	// eitherMark is undecided where 1.234 may well be a thousand and more.
+	eitherMark
+	decimalPoint
+	decimalComma
+)
+
+var (
+	errNotNumber = errors.New("is not a finite number")
+	errAmbiguous = errors.New("may have a decimal mark or a thousands mark; use --decimal point or --decimal comma")
+	errOtherMark = errors.New("has a different decimal mark from the rest of the file (--decimal)")
+)
+
+// parse reads a cell. Its error reads on from the cell's text.
+func (n notation) parse(cell string) (float64, error) {
+	if n == likelyPoint || n == decimalPoint || !strings.Contains(cell, ".") {
+		if value, ok := parsePlain(cell); ok {
+			return value, nil
+		}
+	}
+	if n == decimalComma {
+		if value, ok := parseMarked(cell, ","); ok {
+			return value, nil
+		}
+	}
+	asPoint, isPoint := parseMarked(cell, ".")
+	asComma, isComma := parseMarked(cell, ",")
+	switch {
+	case !isPoint && !isComma:
+		return 0, errNotNumber
+	case n == decimalComma, n == decimalPoint && !isPoint:
+		return 0, errOtherMark
+	case n != decimalPoint && isPoint && isComma && asPoint != asComma:
+		return 0, errAmbiguous
+	case isPoint:
+		return asPoint, nil
+	}
+	return asComma, nil
+}
+
+// isNumber reports a cell that is a number in some notation.
+func isNumber(cell string) bool {
+	_, err := likelyPoint.parse(cell)
+	return !errors.Is(err, errNotNumber)
+}
+
+// parseMarked reads a number as people write it: with the given decimal mark,
+// and perhaps a typeset minus or thousands in groups.
+func parseMarked(cell, mark string) (float64, bool) {
+	cell = strings.Replace(cell, "−", "-", 1)
+	whole, fraction, marked := strings.Cut(cell, mark)
+	if marked && fraction == "" && mark == "," {
+		return 0, false
+	}
+	digits := strings.TrimLeft(whole, "+-")
+	sign := whole[:len(whole)-len(digits)]
+	digits, ok := ungroup(digits)
+	if !ok {
+		return 0, false
+	}
+	if marked {
+		digits += "." + fraction
+	}
+	return parsePlain(sign + digits)
+}
+
+// ungroup removes the marks between thousands. It fails if they are misplaced.
+func ungroup(whole string) (string, bool) {
+	at := strings.IndexAny(whole, ",.'’ \u00a0\u202f")
+	if at < 0 {
+		return whole, true
+	}
+	if at == 0 || at > 3 || whole[0] == '0' {
+		return "", false
+	}
+	groups := strings.Split(whole, string([]rune(whole[at:])[0]))
+	for i, group := range groups {
+		if !isDigits(group) || i > 0 && len(group) != 3 {
+			return "", false
+		}
+	}
+	return strings.Join(groups, ""), true
+}

@@ -1,0 +1,45 @@
+// Package memory decides how much of the machine's memory a job may use.
+package memory
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
+	"github.com/dustin/go-humanize"
+	"github.com/shirou/gopsutil/v4/mem"
+)
+
+// assumedAvailable stands in on a system that does not report its memory.
+const assumedAvailable = 4 << 30
+
+// DefaultBudget returns half of the memory that is available now, or half of the
+// process's cgroup limit if that is less.
+func DefaultBudget() int64 {
+	available := uint64(assumedAvailable)
+	if system, err := mem.VirtualMemory(); err == nil && system.Available > 0 {
+		available = system.Available
+	}
+	if limit, err := memlimit.FromCgroup(); err == nil {
+		available = min(available, limit)
+	}
+	return int64(min(available/2, math.MaxInt))
+}
+
+// Budget resolves a budget in bytes, where zero means DefaultBudget.
+func Budget(bytes int64) int64 {
+	if bytes > 0 {
+		return bytes
+	}
+	return DefaultBudget()
+}
+
+// Check refuses a need, in bytes, that is over the budget. The need is a float
+// so that a product of sizes cannot wrap around. The error reads on from a subject.
+func Check(need float64, budget int64) error {
+	if need <= float64(budget) {
+		return nil
+	}
+	return fmt.Errorf("needs at least %s, over the memory budget of %s (--memory)",
+		humanize.IBytes(uint64(min(need, 1<<63))), humanize.IBytes(uint64(budget)))
+}
