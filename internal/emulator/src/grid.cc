@@ -1,0 +1,134 @@
+// The scheduler. Each warp runs as far ahead of the others as barriers let it, and each lane as far
+// as warp operations let it, so a missing barrier changes the result in one order or another.
+#include "grid.h"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <numeric>
+#include <random>
+
+#include "async_copy.h"
+#include "error.h"
+#include "poison.h"
+#include "trap.h"
+
+namespace emulator {
+
+Thread* running;
+Dim3 block_index, block_size, grid_size;
+
+namespace {
+
+constexpr Operation kExit{"the kernel's end", nullptr};
+
+Thread threads[kMaxBlockSize];
+Thread scheduler;
+const Launch* current_launch;
+
+[[noreturn]] void thread_main() {
+  current_launch->kernel->call(current_launch->arguments.data());
+  await(kExit, {"", 0});
+  __builtin_unreachable();
+}
+
+// Returns where a thread's stack pointer starts: as just after a call, over a guard page.
+void* stack_top(unsigned thread) {
+  constexpr size_t kPage = 4096, kStride = 17 * kPage;
+  static char* const stacks = [] {
+    char* base = static_cast<char*>(mmap(nullptr, kMaxBlockSize * kStride, PROT_READ | PROT_WRITE,
+                                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
+    if (base == MAP_FAILED) reject(CUDA_ERROR_OUT_OF_MEMORY, "the host cannot map the stacks");
+    for (unsigned i = 0; i < kMaxBlockSize; i++) mprotect(base + i * kStride, kPage, PROT_NONE);
+    return base;
+  }();
+  const size_t stagger = thread * 7 % 64 * 64;  // spreads the stacks over the cache's sets
+  return stacks + (thread + 1) * kStride - stagger - sizeof(void*);
+}
+
+// The numbers below a count, in the order of their turns.
+class Turns {
+ public:
+  Turns(size_t count, Order order) : turns_(count), order_(order) {
+    std::iota(turns_.begin(), turns_.end(), 0);
+    if (order == Order::kReverse) std::ranges::reverse(turns_);
+  }
+
+  const std::vector<size_t>& next_round() {
+    if (order_ == Order::kShuffled) std::ranges::shuffle(turns_, random_);
+    return turns_;
+  }
+
+ private:
+  static inline std::mt19937_64 random_;  // the default seed, so that a failure repeats
+  std::vector<size_t> turns_;
+  Order order_;
+};
+
+void require_converged(Thread& thread, const Thread& other) {
+  if (thread.operation == other.operation && thread.site == other.site) return;
+  running = &thread;
+  trap(CUDA_ERROR_LAUNCH_FAILED, "divergence: at %s (%s:%u) while thread %u is at %s (%s:%u)",
+       thread.operation->name, thread.site.file, thread.site.line, other.index.x,
+       other.operation->name, other.site.file, other.site.line);
+}
+
+// Runs a warp to its next barrier or its end.
+void run_warp(size_t warp, const std::vector<size_t>& lane_turns) {
+  Thread* const lanes = threads + warp * kWarpSize;
+  const size_t width = std::min<size_t>(kWarpSize, block_size.x - warp * kWarpSize);
+  Thread* last = &scheduler;
+  for (size_t lane : lane_turns) {
+    if (lane < width) last = last->next = lanes + lane;
+  }
+  last->next = &scheduler;
+
+  while (true) {
+    running = scheduler.next;
+    switch_fiber(&scheduler.fiber, &running->fiber);
+    running = lanes;
+    for (size_t lane = 1; lane < width; lane++) require_converged(lanes[lane], lanes[0]);
+    const Operation& operation = *lanes->operation;
+    if (!operation.on_warp) return;
+    if (width < kWarpSize) {
+      trap(CUDA_ERROR_LAUNCH_FAILED, "%s in a warp of %zu threads", operation.name, width);
+    }
+    operation.on_warp();
+  }
+}
+
+void run_block(Turns& warps, Turns& lanes) {
+  poison(shared_begin, shared_end - shared_begin);
+  for (unsigned i = 0; i < block_size.x; i++) {
+    threads[i].fiber = {reinterpret_cast<void*>(thread_main), stack_top(i), nullptr};
+    threads[i].index = {i, 0, 0};
+    forget_copies(i);
+  }
+  do {
+    const auto& lane_turns = lanes.next_round();
+    for (size_t warp : warps.next_round()) run_warp(warp, lane_turns);
+    for (unsigned i = kWarpSize; i < block_size.x; i += kWarpSize) {
+      require_converged(threads[i], threads[0]);
+    }
+  } while (threads[0].operation != &kExit);
+}
+
+}  // namespace
+
+void run_grid(const Launch& launch) {
+  current_launch = &launch;
+  grid_size = launch.grid;
+  block_size = {launch.threads, 1, 1};
+  const auto [nx, ny, nz] = launch.grid;
+  Turns blocks(size_t{nx} * ny * nz, launch.order);
+  Turns warps((launch.threads + kWarpSize - 1) / kWarpSize, launch.order);
+  Turns lanes(kWarpSize, launch.order);
+  run_trapping(launch.kernel->name, [&] {
+    for (size_t i : blocks.next_round()) {
+      block_index = {unsigned(i % nx), unsigned(i / nx % ny), unsigned(i / nx / ny)};
+      run_block(warps, lanes);
+    }
+  });
+}
+
+}  // namespace emulator
