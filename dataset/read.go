@@ -27,7 +27,10 @@ func Read(ctx context.Context, path string, o ReadOptions) (*Set, error) {
 	}
 	o.Memory = memory.Budget(o.Memory)
 	set, err := withSource(ctx, path, func(src source) (*Set, error) {
-		return readIDX(ctx, path, src, o)
+		if startsWith(src.Reader, idxMagic) {
+			return readIDX(ctx, path, src, o)
+		}
+		return readText(src, o)
 	})
 	if err == nil {
 		return set, nil
@@ -39,4 +42,16 @@ func Read(ctx context.Context, path string, o ReadOptions) (*Set, error) {
 		err = pathErr.Err
 	}
 	return nil, fmt.Errorf("%s: %w", path, err)
+}
+
+func readText(src source, o ReadOptions) (*Set, error) {
+	text := newBlockReader(src)
+	head, err := text.next()
+	if err != nil {
+		return nil, err
+	}
+	if isLIBSVM(head, o.Like) {
+		return readLIBSVM(head, text, o)
+	}
+	return readTable(head, text, o)
 }

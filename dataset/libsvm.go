@@ -1,0 +1,235 @@
+package dataset
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// MaxIndex is the highest index that LIBSVM text can use.
+const MaxIndex = MaxCols - 1
+
+// isLIBSVM judges by a vote of the first lines. Those with only a label, which
+// either format may have, abstain.
+func isLIBSVM(head block, like *Schema) bool {
+	const voters = 200
+	var pairs, tables int
+	for _, line := range head.lines() {
+		first, rest := cutField(withoutComment(line))
+		second, _ := cutField(rest)
+		switch {
+		case isPair(first) || isPair(second):
+			pairs++
+		case second != "" || strings.ContainsAny(first, ",;|"):
+			tables++
+		}
+		if pairs+tables == voters {
+			break
+		}
+	}
+	if pairs+tables == 0 {
+		return like != nil && like.Sparse
+	}
+	return pairs >= tables
+}
+
+// isPair reports the shape of index:value, as against a time of day in a table.
+func isPair(field string) bool {
+	index, value, found := strings.Cut(field, ":")
+	isIndex := isDigits(strings.TrimLeft(index, "+-")) || index == "qid"
+	return found && isIndex && !strings.ContainsAny(value, ":;|") && (!strings.Contains(value, ",") || isNumber(value))
+}
+
+// withoutComment cuts a line at a # that does not end a label, as in C#.
+func withoutComment(line string) string {
+	if strings.HasPrefix(line, "#") {
+		return ""
+	}
+	first, _ := cutField(line)
+	from := len(first)
+	if strings.Contains(first, ":") {
+		from = 0
+	}
+	if at := strings.IndexByte(line[from:], '#'); at >= 0 {
+		return line[:from+at]
+	}
+	return line
+}
+
+// cutField splits text after its first run of other than spaces and tabs.
+func cutField(text string) (field, rest string) {
+	start := 0
+	for start < len(text) && (text[start] == ' ' || text[start] == '\t') {
+		start++
+	}
+	end := start
+	for end < len(text) && text[end] != ' ' && text[end] != '\t' {
+		end++
+	}
+	return text[start:end], text[end:]
+}
+
+func readLIBSVM(head block, rest *blockReader, o ReadOptions) (*Set, error) {
+	if err := o.refuseTableOptions("LIBSVM text"); err != nil {
+		return nil, err
+	}
+	parts, err := parseBlocks(head, rest, o, parseLIBSVM)
+	if err != nil {
+		return nil, err
+	}
+	rows, labels, err := joinLabels(parts, o)
+	if err != nil {
+		return nil, err
+	}
+	m := &Sparse{
+		Rows:  rows,
+		Start: make([]int64, 1, rows+1),
+		Index: join(parts, func(p *part) []int32 { return p.index }),
+		Value: join(parts, func(p *part) []float64 { return p.values }),
+	}
+	lastIndex, hasIndexZero := 0, false
+	for _, p := range parts {
+		lastIndex, hasIndexZero = max(lastIndex, int(p.lastIndex)), hasIndexZero || p.hasIndexZero
+		for _, length := range p.lengths {
+			m.Start = append(m.Start, m.Start[len(m.Start)-1]+int64(length))
+		}
+	}
+	zeroBased, err := indicesToColumns(m, lastIndex, hasIndexZero, o.Like)
+	if err != nil {
+		return nil, err
+	}
+	return &Set{X: m, Labels: labels, zeroBased: zeroBased}, nil
+}
+
+// indicesToColumns numbers m's columns from 0, and sets its width. Training data
+// counts from index 1 unless it uses index 0, and later data follows it. If only
+// the later data uses index 0, that is one more feature that training never saw,
+// and it goes past the end.
+func indicesToColumns(m *Sparse, lastIndex int, hasIndexZero bool, like *Schema) (zeroBased bool, err error) {
+	zeroBased = hasIndexZero
+	if like != nil {
+		zeroBased, m.Cols = like.ZeroBased, like.Features
+	}
+	if zeroBased {
+		m.Cols = max(m.Cols, lastIndex+1)
+		return true, nil
+	}
+	if like != nil && !like.Sparse && (hasIndexZero || lastIndex > like.Features) {
+		if hasIndexZero {
+			lastIndex = 0
+		}
+		return false, fmt.Errorf("it uses index %d, and the training data's %d features are indices 1 to %[2]d", lastIndex, like.Features)
+	}
+	if m.Cols = max(m.Cols, lastIndex); m.Cols == 0 {
+		return false, errors.New("it has labels but no features")
+	}
+	for k := range m.Index {
+		m.Index[k]--
+	}
+	if !hasIndexZero {
+		return false, nil
+	}
+	if m.Cols == MaxCols {
+		return false, errors.New("it uses index 0, and the training data leaves no column for it")
+	}
+	for i := range m.Rows {
+		if row := m.Row(i, nil); len(row.Index) > 0 && row.Index[0] < 0 {
+			row.Index[0] = int32(m.Cols)
+			sortEntries(row)
+		}
+	}
+	m.Cols++
+	return false, nil
+}
+
+func parseLIBSVM(b block, p *part) error {
+	pairs := strings.Count(b.text, ":")
+	p.index, p.values = make([]int32, 0, pairs), make([]float64, 0, pairs)
+	for number, line := range b.lines() {
+		line = withoutComment(line)
+		label, rest := cutField(line)
+		switch {
+		case label == "":
+			continue
+		case isPair(label):
+			label, rest = "", line
+		case strings.Contains(label, ",") && isDigits(strings.ReplaceAll(label, ",", "")):
+			return fmt.Errorf("line %d: %s is several labels, and a row can have only one", number, quote(label))
+		}
+		if err := p.addLabel(number, label, rest == ""); err != nil {
+			return err
+		}
+		if err := p.addSparseRow(rest); err != nil {
+			return fmt.Errorf("line %d: %w", number, err)
+		}
+	}
+	return nil
+}
+
+// addSparseRow stores the non-zeros among a line's pairs, in the order of index.
+func (p *part) addSparseRow(pairs string) error {
+	start := len(p.index)
+	for field, rest := cutField(pairs); field != ""; field, rest = cutField(rest) {
+		if strings.HasPrefix(field, "qid:") {
+			continue
+		}
+		index, value, err := parsePair(field)
+		if err != nil {
+			return err
+		}
+		p.index, p.values = append(p.index, index), append(p.values, value)
+	}
+	row := Vector{Index: p.index[start:], Value: p.values[start:]}
+	if !slices.IsSorted(row.Index) {
+		sortEntries(row)
+	}
+	end, previous := start, int32(-1)
+	for k, index := range row.Index {
+		if index == previous {
+			return fmt.Errorf("index %d appears twice", index)
+		}
+		previous, p.hasIndexZero = index, p.hasIndexZero || index == 0
+		if row.Value[k] != 0 {
+			p.index[end], p.values[end] = index, row.Value[k]
+			end++
+		}
+	}
+	p.index, p.values = p.index[:end], p.values[:end]
+	p.lengths, p.lastIndex = append(p.lengths, int32(end-start)), max(p.lastIndex, previous)
+	return nil
+}
+
+func parsePair(field string) (int32, float64, error) {
+	before, after, found := strings.Cut(field, ":")
+	if !found {
+		return 0, 0, fmt.Errorf("%s is not index:value", quote(field))
+	}
+	index, err := strconv.Atoi(before)
+	if err != nil || index < 0 || index > MaxIndex {
+		return 0, 0, fmt.Errorf("in %s, the index is not a whole number from 0 to %d", quote(field), MaxIndex)
+	}
+	value, ok := parsePlain(after)
+	if !ok {
+		return 0, 0, fmt.Errorf("in %s, the value %w", quote(field), errNotNumber)
+	}
+	return int32(index), value, nil
+}
+
+// sortEntries sorts a sparse row by index, in place.
+func sortEntries(row Vector) {
+	type entry struct {
+		index int32
+		value float64
+	}
+	entries := make([]entry, len(row.Index))
+	for k, index := range row.Index {
+		entries[k] = entry{index, row.Value[k]}
+	}
+	slices.SortFunc(entries, func(a, b entry) int { return cmp.Compare(a.index, b.index) })
+	for k, e := range entries {
+		row.Index[k], row.Value[k] = e.index, e.value
+	}
+}

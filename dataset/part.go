@@ -1,0 +1,154 @@
+package dataset
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"unicode/utf8"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/svmgpu/svmgpu/internal/memory"
+	"github.com/svmgpu/svmgpu/internal/parallel"
+)
+
+var (
+	errNoRows  = errors.New("it has no data rows")
+	errNotUTF8 = errors.New("is not UTF-8; save the file as UTF-8")
+)
+
+// part is the rows of one block.
+type part struct {
+	values []float64
+	// index and lengths are for sparse rows: each value's index as the file gives
+	// it, and each row's number of values.
+	index, lengths []int32
+	// lastIndex and hasIndexZero count the zeros that a sparse file spells out.
+	lastIndex    int32
+	hasIndexZero bool
+
+	// labels has one entry for each row, empty if the row has none.
+	labels                       []string
+	spellings                    map[string]string
+	firstLabelled, firstBare     int // line numbers, or 0
+	hasNumberLabel, hasWordLabel bool
+	// doubt is a fault if the file's other labels all turn out to be numbers.
+	doubt error
+
+	err error
+}
+
+// addLabel records the next row's label. doubtful says that a word here is more
+// likely a stray than a class.
+func (p *part) addLabel(line int, label string, doubtful bool) error {
+	if label == "" {
+		p.firstBare = cmp.Or(p.firstBare, line)
+		p.labels = append(p.labels, "")
+		return nil
+	}
+	p.firstLabelled = cmp.Or(p.firstLabelled, line)
+	spelling, seen := p.spellings[label]
+	if !seen {
+		switch _, isNumber := parsePlain(label); {
+		case !utf8.ValidString(label):
+			return fmt.Errorf("line %d: the label %s %w", line, quote(label), errNotUTF8)
+		case strings.ContainsAny(label, "\r\n"):
+			return fmt.Errorf("line %d: the label %s has a line break in it", line, quote(label))
+		case isNumber:
+			p.hasNumberLabel = true
+		case !doubtful && !isMissing(label):
+			p.hasWordLabel = true
+		case p.doubt == nil:
+			p.doubt = fmt.Errorf("line %d: the label %s is not a number, as the others are; mend or remove the line", line, quote(label))
+		}
+		// A copy, so that the block's text can be freed.
+		spelling = strings.Clone(label)
+		if !doubtful {
+			p.spellings[spelling] = spelling
+		}
+	}
+	p.labels = append(p.labels, spelling)
+	return nil
+}
+
+func (p *part) size() int64 {
+	return 8*int64(len(p.values)) + 4*int64(len(p.index)) + bytesPerRow*int64(len(p.labels))
+}
+
+// parseBlocks parses head and the rest of the text on many goroutines, while it
+// reads on. Of several faults, it reports the first in the file.
+func parseBlocks(head block, rest *blockReader, o ReadOptions, parse func(block, *part) error) ([]*part, error) {
+	var (
+		parts   []*part
+		group   errgroup.Group
+		held    atomic.Int64
+		failed  atomic.Bool
+		readErr error
+	)
+	group.SetLimit(parallel.Workers(o.Threads))
+	for b := head; b.text != "" && !failed.Load(); b, readErr = rest.next() {
+		p, text := &part{spellings: map[string]string{}}, b
+		parts = append(parts, p)
+		group.Go(func() error {
+			p.err = parse(text, p)
+			p.spellings = nil
+			// The parts and the matrix that joins them exist together.
+			if err := memory.Check(2*float64(held.Add(p.size())), o.Memory); err != nil && p.err == nil {
+				p.err = fmt.Errorf("reading it %w", err)
+			}
+			if p.err != nil {
+				failed.Store(true)
+			}
+			return nil
+		})
+	}
+	_ = group.Wait() // The parts hold the errors, in order.
+	for _, p := range parts {
+		if p.err != nil {
+			return nil, p.err
+		}
+	}
+	return parts, readErr
+}
+
+// join concatenates one field of the parts.
+func join[T any](parts []*part, field func(*part) []T) []T {
+	pieces := make([][]T, len(parts))
+	for i, p := range parts {
+		pieces[i] = field(p)
+	}
+	return slices.Concat(pieces...)
+}
+
+// joinLabels returns the number of rows and their labels. Every row must have
+// one, unless the data is for a model and none does.
+func joinLabels(parts []*part, o ReadOptions) (rows int, labels Labels, err error) {
+	var all part
+	for _, p := range parts {
+		rows += len(p.labels)
+		all.firstLabelled = cmp.Or(all.firstLabelled, p.firstLabelled)
+		all.firstBare = cmp.Or(all.firstBare, p.firstBare)
+		all.hasNumberLabel = all.hasNumberLabel || p.hasNumberLabel
+		all.hasWordLabel = all.hasWordLabel || p.hasWordLabel
+		all.doubt = cmp.Or(all.doubt, p.doubt)
+	}
+	switch {
+	case rows == 0:
+		err = errNoRows
+	case rows > MaxRows:
+		err = fmt.Errorf("it has %d rows, over the limit of %d", rows, MaxRows)
+	case all.firstLabelled == 0 && o.Like == nil:
+		err = fmt.Errorf("line %d has no label, which training needs", all.firstBare)
+	case all.firstLabelled == 0:
+	case all.firstBare != 0:
+		err = fmt.Errorf("line %d has no label, though line %d has one", all.firstBare, all.firstLabelled)
+	case all.doubt != nil && all.hasNumberLabel && !all.hasWordLabel:
+		err = all.doubt
+	default:
+		labels = NewLabels(join(parts, func(p *part) []string { return p.labels }))
+	}
+	return rows, labels, err
+}

@@ -1,0 +1,182 @@
+package dataset
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// shape is what a table's data rows have in common.
+type shape struct {
+	// numeric has an entry for each column, true if it mostly holds numbers.
+	numeric []bool
+}
+
+// findShape judges by the later half of the sample's rows that hold a number,
+// which is clear of titles and the header.
+func findShape(sample []record) (shape, error) {
+	rows := slices.DeleteFunc(slices.Clone(sample), func(r record) bool {
+		return r.commented && len(r.cells[0]) == 1 || !slices.ContainsFunc(r.cells, isNumber)
+	})
+	if len(rows) == 0 {
+		return shape{}, errors.New("it has no rows of numbers, as LIBSVM text or as a table (--separator)")
+	}
+	rows = rows[len(rows)/2:]
+	width, rowsOfWidth := 0, map[int]int{}
+	for _, r := range rows {
+		n := len(r.cells)
+		if rowsOfWidth[n]++; rowsOfWidth[n] > rowsOfWidth[width] || rowsOfWidth[n] == rowsOfWidth[width] && n > width {
+			width = n
+		}
+	}
+	s := shape{numeric: make([]bool, width)}
+	for j := range s.numeric {
+		numbers := 0
+		for _, r := range rows {
+			if isNumber(r.cell(j)) {
+				numbers++
+			}
+		}
+		s.numeric[j] = 2*numbers >= len(rows)
+	}
+	return s, nil
+}
+
+func (s shape) width() int { return len(s.numeric) }
+
+// isComment tells a comment from a row whose label starts with #.
+func (s shape) isComment(r record) bool {
+	return r.commented && (s.numeric[0] || len(r.cells) != s.width())
+}
+
+// classify sorts what r has in the numeric columns into its numbers and the
+// columns where it has words.
+func (s shape) classify(r record) (numbers []float64, words []int) {
+	for j, numeric := range s.numeric {
+		switch cell := r.cell(j); {
+		case !numeric || cell == "" || isMissing(cell):
+		case isNumber(cell):
+			value, _ := likelyPoint.parse(cell)
+			numbers = append(numbers, value)
+		default:
+			words = append(words, j)
+		}
+	}
+	return numbers, words
+}
+
+// isText reports a line that cannot be a data row, not even one with a bad cell.
+func (s shape) isText(r record) bool {
+	numbers, words := s.classify(r)
+	if s.isComment(r) {
+		return true
+	}
+	if len(r.cells) == s.width() {
+		return len(words) > 0 && len(numbers) == 0
+	}
+	return len(words) >= len(numbers)
+}
+
+// splitHeader divides the sample into the header, which has no cells if there is
+// none, and the data rows. It drops titles and comments above the data.
+func (s shape) splitHeader(sample []record, separator string, o ReadOptions) (header record, rows []record, err error) {
+	start := slices.IndexFunc(sample, func(r record) bool {
+		return !s.isText(r) || o.Header == "no" && !r.commented && len(r.cells) == s.width()
+	})
+	if start < 0 {
+		return record{}, nil, errNoRows
+	}
+	above, rows := sample[:start], sample[start:]
+	if o.Header == "no" {
+		return record{}, rows, nil
+	}
+	if header = s.bestHeader(above, separator); header.cells != nil {
+		return header, rows, header.err
+	}
+	if start > 0 {
+		if last := above[start-1]; !last.commented && len(last.cells) == s.width()-1 && len(last.cells) > 1 {
+			return record{}, nil, fmt.Errorf("line %d names %d columns, and the rows have %d; name them all, or use --header no if it is a title",
+				last.line, len(last.cells), s.width())
+		}
+	}
+	isHeader := o.Header == "yes"
+	if !isHeader {
+		isHeader, err = s.judgeFirstRow(rows, o.Like)
+	}
+	if !isHeader {
+		return record{}, rows, err
+	}
+	if len(rows) == 1 {
+		return record{}, nil, errNoRows
+	}
+	return rows[0], rows[1:], rows[0].err
+}
+
+// bestHeader picks, among the lines of text that span the table, the last with the
+// most distinct names. A line of units or of column groups has fewer.
+func (s shape) bestHeader(above []record, separator string) (header record) {
+	most := 0
+	for _, r := range above {
+		if r.commented && separator == " " && r.cells[0] == "#" {
+			r.cells = r.cells[1:]
+		} else if name, found := strings.CutPrefix(r.cells[0], "# "); found {
+			r.cells = append([]string{name}, r.cells[1:]...)
+		}
+		// A header may name columns that are empty, but prose is no header.
+		mayBeWider := !r.commented && separator != " "
+		if len(r.cells) < s.width() || len(r.cells) > s.width() && !mayBeWider {
+			continue
+		}
+		names := len(slices.Compact(slices.Sorted(slices.Values(append([]string{""}, r.cells...))))) - 1
+		if names = min(names, s.width()); names >= most {
+			header, most = r, names
+		}
+	}
+	return header
+}
+
+// judgeFirstRow decides whether a first row that has numbers is a header all the
+// same, as in 0,1,2,label. Where it could be either, it returns an error.
+func (s shape) judgeFirstRow(rows []record, like *Schema) (isHeader bool, err error) {
+	// Fewer numbers are in order too often by chance, and among fewer rows too
+	// many classes appear once.
+	const leastNumbers, leastRows = 3, 10
+	first := rows[0]
+	numbers, words := s.classify(first)
+	ascending, countsUp := len(numbers) >= leastNumbers, len(numbers) >= leastNumbers
+	for k, value := range numbers {
+		ascending = ascending && (k == 0 || value > numbers[k-1])
+		countsUp = countsUp && value == float64(k)
+	}
+	const advice = "use --header yes if this line is a header, and otherwise --header no"
+	switch {
+	case len(first.cells) != s.width():
+		return false, nil
+	case len(words) > 0 && countsUp:
+		return true, nil
+	case len(words) > 0:
+		return false, fmt.Errorf("line %d, column %d: %s is not a number, as the cells below it are; %s",
+			first.line, words[0]+1, quote(first.cells[words[0]]), advice)
+	case len(rows) >= leastRows && (countsUp || ascending && s.hasUniqueWord(rows)), namesAllColumns(first, like):
+		return false, fmt.Errorf("line %d may be data or column names; %s", first.line, advice)
+	}
+	return false, nil
+}
+
+// hasUniqueWord reports a word in the first row that its column never repeats.
+func (s shape) hasUniqueWord(rows []record) bool {
+	for j, numeric := range s.numeric {
+		if !numeric && !slices.ContainsFunc(rows[1:], func(r record) bool { return r.cell(j) == rows[0].cell(j) }) {
+			return true
+		}
+	}
+	return false
+}
+
+func namesAllColumns(r record, like *Schema) bool {
+	if like == nil || len(like.Columns) == 0 {
+		return false
+	}
+	return !slices.ContainsFunc(like.Columns, func(name string) bool { return !slices.Contains(r.cells, name) })
+}
