@@ -27,7 +27,8 @@ func isDigits(text string) bool {
 // isMissing reports the usual ways to write that a number is absent or not finite.
 func isMissing(text string) bool {
 	switch strings.ToLower(strings.TrimLeft(text, "+-")) {
-	case "nan", "inf", "infinity", "na", "n/a", "#n/a", "null", "?", ".":
+	case "nan", "inf", "infinity", "na", "n/a", "null", "?", ".",
+		"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!":
 		return true
 	}
 	return false

@@ -90,10 +90,10 @@ func parseBlocks(head block, rest *blockReader, o ReadOptions, parse func(block,
 	)
 	group.SetLimit(parallel.Workers(o.Threads))
 	for b := head; b.text != "" && !failed.Load(); b, readErr = rest.next() {
-		p, text := &part{spellings: map[string]string{}}, b
+		p := &part{spellings: map[string]string{}}
 		parts = append(parts, p)
 		group.Go(func() error {
-			p.err = parse(text, p)
+			p.err = parse(b, p)
 			p.spellings = nil
 			// The parts and the matrix that joins them exist together.
 			if err := memory.Check(2*float64(held.Add(p.size())), o.Memory); err != nil && p.err == nil {

@@ -26,7 +26,7 @@ func withSource[T any](ctx context.Context, path string, use func(source) (T, er
 	if err != nil {
 		return result, err
 	}
-	defer func() { _ = file.Close() }()
+	defer file.Close()
 	// Closing the file is what ends a read that waits on a pipe.
 	defer context.AfterFunc(ctx, func() { _ = file.Close() })()
 	info, err := file.Stat()
@@ -37,7 +37,7 @@ func withSource[T any](ctx context.Context, path string, use func(source) (T, er
 	if err != nil {
 		return result, explainCut(err)
 	}
-	defer func() { _ = content.Close() }()
+	defer content.Close()
 	return use(source{Reader: bufio.NewReader(guardedReader{ctx.Err, content}), stored: info.Size()})
 }
 

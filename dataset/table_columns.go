@@ -42,6 +42,9 @@ func assignColumns(header record, rows []record, width int, o ReadOptions) (colu
 			free = append(free, j)
 		}
 	}
+	if len(free) == 0 {
+		return c, errNoRows
+	}
 	if o.LabelColumn != "" {
 		var err error
 		if c.label, err = c.locate(o.LabelColumn, free); err != nil {

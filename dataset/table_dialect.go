@@ -25,6 +25,10 @@ func findSeparator(head block, choice string) string {
 				}
 			}
 		}
+		// Spaces also occur inside cells, as in "class 1", so they must win clearly.
+		if name == "space" && score <= 2*bestScore {
+			break
+		}
 		if score > bestScore {
 			best, bestScore = separators[name], score
 		}

@@ -13,23 +13,25 @@ type shape struct {
 	numeric []bool
 }
 
-// findShape judges by the later half of the sample's rows that hold a number,
-// which is clear of titles and the header.
+// findShape takes the width under which the sample has the most numbers. It types
+// the columns by the later half of such rows, which is clear of the header.
 func findShape(sample []record) (shape, error) {
-	rows := slices.DeleteFunc(slices.Clone(sample), func(r record) bool {
-		return r.commented && len(r.cells[0]) == 1 || !slices.ContainsFunc(r.cells, isNumber)
-	})
-	if len(rows) == 0 {
-		return shape{}, errors.New("it has no rows of numbers, as LIBSVM text or as a table (--separator)")
-	}
-	rows = rows[len(rows)/2:]
-	width, rowsOfWidth := 0, map[int]int{}
-	for _, r := range rows {
-		n := len(r.cells)
-		if rowsOfWidth[n]++; rowsOfWidth[n] > rowsOfWidth[width] || rowsOfWidth[n] == rowsOfWidth[width] && n > width {
+	width, numbersAt := 0, map[int]int{}
+	rowsAt := map[int][]record{}
+	for _, r := range sample {
+		n, numbers := len(r.cells), len(slices.DeleteFunc(slices.Clone(r.cells), isWord))
+		if numbers == 0 || r.commented && r.cells[0] == "#" {
+			continue
+		}
+		numbersAt[n], rowsAt[n] = numbersAt[n]+numbers, append(rowsAt[n], r)
+		if numbersAt[n] >= numbersAt[width] {
 			width = n
 		}
 	}
+	if width == 0 {
+		return shape{}, errors.New("it has no data rows with numbers in them; if it is a table, check --separator")
+	}
+	rows := rowsAt[width][len(rowsAt[width])/2:]
 	s := shape{numeric: make([]bool, width)}
 	for j := range s.numeric {
 		numbers := 0
@@ -43,11 +45,18 @@ func findShape(sample []record) (shape, error) {
 	return s, nil
 }
 
+func isWord(cell string) bool { return !isNumber(cell) }
+
 func (s shape) width() int { return len(s.numeric) }
 
-// isComment tells a comment from a row whose label starts with #.
+// isComment tells a comment, or a row that is commented out, from a row that
+// starts with a label such as #1 or a spreadsheet's error such as #DIV/0!.
 func (s shape) isComment(r record) bool {
-	return r.commented && (s.numeric[0] || len(r.cells) != s.width())
+	if !r.commented || isMissing(r.cells[0]) {
+		return false
+	}
+	first := r.cells[0][1:]
+	return len(r.cells) != s.width() || first == "" || first[0] == ' ' || s.numeric[0] && isNumber(first)
 }
 
 // classify sorts what r has in the numeric columns into its numbers and the
@@ -68,10 +77,10 @@ func (s shape) classify(r record) (numbers []float64, words []int) {
 
 // isText reports a line that cannot be a data row, not even one with a bad cell.
 func (s shape) isText(r record) bool {
-	numbers, words := s.classify(r)
 	if s.isComment(r) {
 		return true
 	}
+	numbers, words := s.classify(r)
 	if len(r.cells) == s.width() {
 		return len(words) > 0 && len(numbers) == 0
 	}

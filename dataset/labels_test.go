@@ -1,0 +1,47 @@
+package dataset
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestLabelsGroupAndSort(t *testing.T) {
+	for _, c := range []struct{ labels, names, rows string }{
+		{"dog cat dog", "cat dog", "dog|cat|dog"},
+		{"+1 -1 1.0 1e0", "-1 +1", "+1|-1|+1|+1"},
+		{"10 9 1.7 1.2", "1.2 1.7 9 10", "10|9|1.7|1.2"},
+		{"0 -0", "0", "0|0"},
+		{"10 9 x 9.0", "10 9 x", "10|9|x|9"},
+		{"nan inf nan", "inf nan", "nan|inf|nan"},
+		{"9007199254740993 9007199254740992", "9007199254740992 9007199254740993", "9007199254740993|9007199254740992"},
+	} {
+		l := NewLabels(strings.Fields(c.labels))
+		wantEqual(t, "names of "+c.labels, l.Names, strings.Fields(c.names))
+		wantEqual(t, "rows of "+c.labels, spelled(l), c.rows)
+	}
+}
+
+func TestNumericLabels(t *testing.T) {
+	wantEqual(t, "bytes", NumericLabels([]uint8{10, 9, 10}), Labels{Names: []string{"9", "10"}, Codes: []int32{1, 0, 1}})
+	wantEqual(t, "floats", NumericLabels([]float32{0.1, -2}).Names, []string{"-2", "0.1"})
+}
+
+func TestFind(t *testing.T) {
+	l := NewLabels([]string{"+1", "cat"})
+	for name, want := range map[string]int{"1.0": 0, "cat": 1, "Cat": -1, "2": -1} {
+		wantEqual(t, name, l.Find(name), want)
+	}
+}
+
+func TestKeepClassesRemembersTheFilesRows(t *testing.T) {
+	set := must(readString(t, "3 1:1\n5 1:2\n8 1:3\n3 1:4\n", ReadOptions{}))(t)
+	two := must(set.KeepClasses([]string{"8", "3.0"}))(t)
+	wantSet(t, two, [][]float64{{1}, {3}, {4}}, "3|8|3")
+	wantEqual(t, "names", two.Labels.Names, []string{"3", "8"})
+	wantEqual(t, "origin", must(two.KeepClasses([]string{"3"}))(t).Origin, []int32{0, 3})
+
+	_, err := set.KeepClasses([]string{"4"})
+	wantError(t, err, `"4"`, `"3", "5", "8"`)
+	_, err = (&Set{X: set.X}).KeepClasses([]string{"3"})
+	wantError(t, err, "no labels")
+}

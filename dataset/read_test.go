@@ -1,0 +1,139 @@
+package dataset
+
+import (
+	"context"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math/rand/v2"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+)
+
+func gzipped(t testing.TB, content string) string {
+	t.Helper()
+	var packed strings.Builder
+	w := gzip.NewWriter(&packed)
+	must(w.Write([]byte(content)))(t)
+	wantEqual(t, "Close", w.Close(), nil)
+	return packed.String()
+}
+
+func TestCompressionIsFoundByContent(t *testing.T) {
+	const content = "1 1:2\n"
+	for name, packed := range map[string]string{
+		"gzip":  gzipped(t, content),
+		"zstd":  string(must(zstd.NewWriter(nil))(t).EncodeAll([]byte(content), nil)),
+		"bzip2": string(must(hex.DecodeString("425a6839314159265359563a7d1b0000015800001040003010200030cd00c340531c5dc914e1424158e9f46c"))(t)),
+	} {
+		t.Run(name, func(t *testing.T) {
+			wantSet(t, must(readString(t, packed, ReadOptions{}))(t), [][]float64{{2}}, "1")
+			_, err := readString(t, packed[:len(packed)-3], ReadOptions{})
+			wantError(t, err, "truncated")
+		})
+	}
+}
+
+// manyBlocks returns random rows, and the same as LIBSVM text and as a table.
+func manyBlocks() (rows [][]float64, labels string, texts map[string]string) {
+	random := rand.New(rand.NewPCG(6, 0))
+	var sparse, table strings.Builder
+	var names []string
+	for sparse.Len() < 3*blockSize {
+		a, b, label := random.NormFloat64(), random.NormFloat64(), fmt.Sprint(random.IntN(3))
+		rows, names = append(rows, []float64{a, b}), append(names, label)
+		fmt.Fprintf(&sparse, "%s 1:%v 2:%v\n", label, a, b)
+		fmt.Fprintf(&table, "%v,%v,\"%s\"\n", a, b, label)
+	}
+	return rows, strings.Join(names, "|"), map[string]string{"LIBSVM": sparse.String(), "table": table.String()}
+}
+
+func TestLargeText(t *testing.T) {
+	rows, labels, texts := manyBlocks()
+	for format, text := range texts {
+		t.Run(format, func(t *testing.T) {
+			for _, threads := range []int{1, 4} {
+				wantSet(t, must(readString(t, text, ReadOptions{Threads: threads}))(t), rows, labels)
+			}
+			const bad = "1 x,x,1\n"
+			_, err := readString(t, text+bad+text+bad, ReadOptions{Threads: 8})
+			wantError(t, err, fmt.Sprintf("line %d", len(rows)+1))
+			_, err = readString(t, text, ReadOptions{Memory: 1 << 20})
+			wantError(t, err, "1.0 MiB", "--memory")
+		})
+	}
+}
+
+func TestQuotedLinesSurviveBlockEnds(t *testing.T) {
+	const rows = 3 * blockSize / 100
+	content := "a,note\n" + strings.Repeat("1,\""+strings.Repeat("word\n", 20)+"\"\n", rows)
+	set := must(readString(t, content, ReadOptions{Like: &Schema{Features: 1, Columns: []string{"a"}}}))(t)
+	wantEqual(t, "rows", len(entries(set.X)), rows)
+}
+
+func TestUnreadableFiles(t *testing.T) {
+	for phrase, content := range map[string]string{
+		"no data rows":       "\n \n",
+		"with numbers":       "a,b\n",
+		"only one column":    "1\n2\n",
+		"binary":             "PK\x03\x04\x00\x00",
+		"line 1 is over the": strings.Repeat(gzipped(t, strings.Repeat("1", 1<<20)), 1000),
+	} {
+		_, err := readString(t, content, ReadOptions{})
+		wantError(t, err, "data: ", phrase)
+	}
+	_, err := Read(t.Context(), filepath.Join(t.TempDir(), "absent"), ReadOptions{})
+	wantEqual(t, "is ErrNotExist", errors.Is(err, fs.ErrNotExist), true)
+}
+
+func TestBadOptions(t *testing.T) {
+	for phrase, o := range map[string]ReadOptions{
+		"--header":          {Header: "maybe"},
+		"--separator":       {Separator: "::"},
+		"--decimal":         {Decimal: "dot"},
+		"1 column names":    {Like: &Schema{Features: 2, Columns: []string{"a"}}},
+		"label in column 4": {Like: &Schema{Features: 2, LabelPosition: 4}},
+	} {
+		_, err := readString(t, cleanTable, o)
+		wantError(t, err, phrase)
+	}
+}
+
+func TestReadStopsWithItsContext(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	_, err := Read(ctx, writeFile(t, filepath.Join(t.TempDir(), "data"), cleanTable), ReadOptions{})
+	wantEqual(t, "error", err, context.Canceled)
+}
+
+// FuzzRead demands a valid set or a one-line error, whatever the file holds.
+func FuzzRead(f *testing.F) {
+	for mode := range uint8(12) {
+		for _, seed := range []string{cleanTable, "1 0:1 3:2 # c\n-1 qid:1\n", "t\n;a;b\n0;\"1,5\";x\n", "# a b\n1 2\n", twoImages} {
+			f.Add(seed, mode)
+		}
+	}
+	likes := []*Schema{nil, {Features: 4, Sparse: true}, {Features: 2, Columns: []string{"a", "b"}, LabelPosition: 1}}
+	path := filepath.Join(f.TempDir(), "data")
+	f.Fuzz(func(t *testing.T, content string, mode uint8) {
+		o := ReadOptions{
+			Like: likes[mode%3], LabelColumn: []string{"", "2", "a"}[mode/3%3], Header: []string{"", "yes", "no"}[mode/9%3],
+			Memory: 16 << 20,
+		}
+		set, err := Read(t.Context(), writeFile(t, path, content), o)
+		if err != nil {
+			wantError(t, err, path)
+			return
+		}
+		wantEqual(t, "matrix", set.X.Validate(), nil)
+		wantEqual(t, "schema", set.Schema().Validate(), nil)
+		if rows, _ := set.X.Dims(); o.Like == nil || set.Labels.Codes != nil {
+			wantEqual(t, "labels", len(set.Labels.Codes), rows)
+		}
+	})
+}
