@@ -57,43 +57,15 @@ type Func struct {
 
 // Eval returns K(a, b). RBF takes the differences directly, so nothing cancels.
 func (f Func) Eval(a, b dataset.Vector) float64 {
-	dot, distance := compare(a, b)
-	switch f.Kind {
-	case RBF:
-		return math.Exp(-f.Gamma * distance)
+	if f.Kind == RBF {
+		return math.Exp(-f.Gamma * distance(a, b))
+	}
+	switch product := dot(a, b); f.Kind {
 	case Poly:
-		return math.Pow(f.Gamma*dot+f.Coef0, float64(f.Degree))
+		return math.Pow(f.Gamma*product+f.Coef0, float64(f.Degree))
 	case Sigmoid:
-		return math.Tanh(f.Gamma*dot + f.Coef0)
+		return math.Tanh(f.Gamma*product + f.Coef0)
 	default:
-		return dot
+		return product
 	}
-}
-
-// compare returns a·b and ‖a−b‖².
-func compare(a, b dataset.Vector) (dot, distance float64) {
-	if a.Index == nil && b.Index == nil && len(a.Value) == len(b.Value) {
-		for k, x := range a.Value {
-			y := b.Value[k]
-			dot += x * y
-			distance += (x - y) * (x - y)
-		}
-		return dot, distance
-	}
-	for i, j := 0, 0; i < len(a.Value) || j < len(b.Value); {
-		inA := i < len(a.Value) && (j == len(b.Value) || a.Column(i) <= b.Column(j))
-		inB := j < len(b.Value) && (i == len(a.Value) || b.Column(j) <= a.Column(i))
-		var x, y float64
-		if inA {
-			x = a.Value[i]
-			i++
-		}
-		if inB {
-			y = b.Value[j]
-			j++
-		}
-		dot += x * y
-		distance += (x - y) * (x - y)
-	}
-	return dot, distance
 }

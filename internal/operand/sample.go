@@ -1,0 +1,97 @@
+package operand
+
+import (
+	"math"
+
+	"github.com/svmgpu/svmgpu/dataset"
+	"github.com/svmgpu/svmgpu/internal/kernel"
+)
+
+// Sample is the error of an encoding's kernel values, measured on a few rows.
+// Its fields are not finite if a value overflows.
+type Sample struct {
+	Typical  float64 // root mean square error among ordinary rows
+	Worst    float64 // largest error, the longest row's included
+	Diagonal float64 // mean |K(x, x)|, the size of the values
+}
+
+// Sample compares the encoding's arithmetic with [kernel.Func.Eval]. It includes
+// each row with itself, where RBF cancels most.
+func (r *Rows) Sample() Sample {
+	if r.Precision.Wide() {
+		return sample[float64](r)
+	}
+	return sample[float32](r)
+}
+
+func sample[T float32 | float64](r *Rows) Sample {
+	const ordinary = 12
+	longest := 0
+	for i, norm := range r.norms {
+		if norm > r.norms[longest] {
+			longest = i
+		}
+	}
+	rows := append(Spaced(r.Count, ordinary), longest)
+	exact, encoded := make([]dataset.Vector, len(rows)), make([][]T, len(rows))
+	var s Sample
+	for a, i := range rows {
+		encoded[a] = make([]T, r.Width)
+		buf := r.X.NewBuffer()
+		if r.Precision == Int8 {
+			for j, code := range r.Bytes(i) {
+				encoded[a][j] = T(code)
+			}
+		} else {
+			Floats(r, i, buf, encoded[a])
+		}
+		exact[a] = r.X.Row(i, buf)
+		// Each row meets itself and the three before it.
+		for b := max(0, a-3); b <= a; b++ {
+			want := r.Kernel.Eval(exact[a], exact[b])
+			miss := math.Abs(imitate(r, i, rows[b], encoded[a], encoded[b]) - want)
+			s.Worst = max(s.Worst, miss)
+			if a < len(rows)-1 {
+				s.Typical = math.Hypot(s.Typical, miss)
+			}
+			if a == b {
+				s.Diagonal += math.Abs(want) / float64(len(rows))
+			}
+		}
+	}
+	s.Typical /= math.Sqrt(float64(4 * len(rows)))
+	return s
+}
+
+// imitate rounds K(row i, row j) as a backend would.
+func imitate[T float32 | float64](r *Rows, i, j int, a, b []T) float64 {
+	var dot T
+	switch r.Precision {
+	case Int8:
+		var exact int32
+		for k := range a {
+			exact += int32(a[k]) * int32(b[k])
+		}
+		dot = T(exact)
+	case Direct:
+		for k := range a {
+			dot -= (a[k] - b[k]) * (a[k] - b[k])
+		}
+	default:
+		for k := range a {
+			dot += a[k] * b[k]
+		}
+	}
+	scaleA, offsetA := r.Terms(i)
+	scaleB, offsetB := r.Terms(j)
+	t := float64(dot)*float64(T(scaleA)*T(scaleB)) + float64(T(offsetA)+T(offsetB))
+	switch r.Kernel.Kind {
+	case kernel.RBF:
+		t = math.Exp2(t)
+	case kernel.Poly:
+		t = math.Pow(float64(T(t)), float64(r.Kernel.Degree))
+	case kernel.Sigmoid:
+		t = math.Tanh(t)
+	}
+	return float64(T(t))
+}

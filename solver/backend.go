@@ -1,0 +1,151 @@
+package solver
+
+import (
+	"context"
+	"time"
+
+	"github.com/svmgpu/svmgpu/internal/operand"
+)
+
+// Backend is a processor that can solve batches and evaluate their solutions.
+type Backend interface {
+	// Name is "cpu" or "cuda".
+	Name() string
+	// Device describes the hardware.
+	Device() string
+	// Variants lists the backend's ways to compute kernel values, in rising order
+	// of precision, and for one precision the fastest first.
+	Variants() []Variant
+}
+
+// Variant is a backend fixed to one way of computing kernel values. The rows
+// given to it are encoded in its precision.
+type Variant interface {
+	Name() string
+	Precision() operand.Precision
+	// Fault says why the variant must not be used, or is nil.
+	Fault() error
+	// Train packs the groups' rows for a batch.
+	Train(ctx context.Context, rows *operand.Rows, groups [][]int32) (Workspace, error)
+	// Predict packs the vectors of an expansion.
+	Predict(ctx context.Context, vectors *operand.Rows, sums []Sum) (Predictor, error)
+}
+
+// Workspace holds a batch's rows, and the state of some of its problems.
+type Workspace interface {
+	// Admit returns how many of the first problems fit in memory together: at
+	// least one, or an error.
+	Admit(problems []Problem) (int, error)
+	// WorkingSet returns the sizes that suit the backend and its memory.
+	WorkingSet() WorkingSet
+	// Load replaces the problems held. It adds Kβ to each state's Gradient, which
+	// holds q on entry, and may keep and change the states until the next Load.
+	Load(ctx context.Context, states []*State) ([]Status, error)
+	// Step runs one round for each task, and returns their statuses in order.
+	// The tasks name distinct problems; one that a Step leaves out is finished.
+	Step(ctx context.Context, tasks []Task) ([]Status, error)
+	// Sync brings the states' Beta and Gradient up to date.
+	Sync(ctx context.Context) error
+	// Work returns the counts so far, except Rounds and Steps.
+	Work() Work
+	Close()
+}
+
+// WorkingSet bounds the variables that one round optimises.
+type WorkingSet struct {
+	Size  int // the most in all
+	Fresh int // the fewest newcomers that are worth a round
+}
+
+// Task is one round on one problem:
+//
+//  1. The working set is the variables kept from the last round and up to Fresh
+//     others: for each side in equal shares, the up variables with the least
+//     gradient and the down variables with the greatest. The ranking may be
+//     approximate, but not for the first of each.
+//  2. Second-order SMO runs on the set until its gap is under Tolerance, or for
+//     MaxSteps.
+//  3. Every gradient is brought up to date.
+//  4. The set's free variables are kept, or the Keep newest of them.
+type Task struct {
+	Problem     int // an index into the loaded states
+	Fresh, Keep int
+	Tolerance   float64
+	MaxSteps    int
+}
+
+// Status describes a problem after a round.
+type Status struct {
+	// Up is the least gradient of an up variable and Down the greatest of a down
+	// one, or +Inf and −Inf where there is none, for each side. A PerSign problem
+	// has its negative bounds on side 1; any other has nothing there. A gradient
+	// that is not finite makes one of them NaN.
+	Up, Down [2]float64
+	Kept     int
+	Changed  int
+	Steps    int
+}
+
+// Gap returns the worst KKT violation.
+func (s *Status) Gap() float64 {
+	return max(0, s.Down[0]-s.Up[0], s.Down[1]-s.Up[1])
+}
+
+// MinCurvature is the floor on Kᵢᵢ + Kⱼⱼ − 2Kᵢⱼ in an SMO step, as in LIBSVM.
+const MinCurvature = 1e-12
+
+// Sum is Σ Coef[k]·K(vector Index[k], x).
+type Sum struct {
+	Index []int32
+	Coef  []float64
+}
+
+// Predictor evaluates sums. It is safe for concurrent use.
+type Predictor interface {
+	// Evaluate sets values[s*count+r] to sum s at row first+r of x, which has the
+	// vectors' encoding.
+	Evaluate(ctx context.Context, x *operand.Rows, first, count int, values []float64) error
+	Close()
+}
+
+// Work counts what a fit did.
+type Work struct {
+	Rounds             int
+	Steps              int64
+	KernelValues       int64
+	Launches           int64
+	BytesUp, BytesDown int64
+	DeviceBytes        int64 // the most held at once
+	Stages             []Stage
+}
+
+// Stage is the time spent in one part of a fit.
+type Stage struct {
+	Name string
+	Time time.Duration
+}
+
+// Spend adds to a stage's time.
+func (w *Work) Spend(stage string, d time.Duration) {
+	for i := range w.Stages {
+		if w.Stages[i].Name == stage {
+			w.Stages[i].Time += d
+			return
+		}
+	}
+	w.Stages = append(w.Stages, Stage{stage, d})
+}
+
+// Since adds the time since start to a stage: defer w.Since("name", time.Now()).
+func (w *Work) Since(stage string, start time.Time) { w.Spend(stage, time.Since(start)) }
+
+func (w *Work) add(other Work) {
+	w.KernelValues += other.KernelValues
+	w.Launches += other.Launches
+	w.BytesUp += other.BytesUp
+	w.BytesDown += other.BytesDown
+	w.DeviceBytes = max(w.DeviceBytes, other.DeviceBytes)
+	for _, stage := range other.Stages {
+		w.Spend(stage.Name, stage.Time)
+	}
+}

@@ -1,0 +1,151 @@
+package solver
+
+import (
+	"context"
+	"errors"
+	"math"
+	"sync"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/svmgpu/svmgpu/dataset"
+	"github.com/svmgpu/svmgpu/internal/kernel"
+	"github.com/svmgpu/svmgpu/internal/operand"
+)
+
+// Expansion is a list of sums over one set of vectors, such as the decision
+// functions of every pair of classes. Each kernel value serves all the sums.
+type Expansion struct {
+	Kernel  kernel.Func
+	Vectors dataset.Matrix
+	Sums    []Sum
+}
+
+const (
+	// sumTolerance is the rounding error allowed in a sum: the default tolerance
+	// of the solver, which leaves the sums themselves no more certain.
+	sumTolerance = 1e-3
+	// blockValues bounds the results held at once.
+	blockValues = 1 << 20
+)
+
+// Evaluator evaluates an expansion on a backend. It packs the vectors on first
+// use, and is safe for concurrent use. One on the CPU needs no Close.
+type Evaluator struct {
+	backend   Backend
+	expansion *Expansion
+	threads   int
+
+	mutex sync.Mutex
+	// packed holds what choose gave for each least precision.
+	packed map[operand.Precision]*packedVectors
+}
+
+type packedVectors struct {
+	arithmetic
+	predictor Predictor // nil until some rows suit the encoding
+}
+
+// NewEvaluator returns an evaluator of e, which must not change afterwards.
+// Zero threads means every core.
+func NewEvaluator(backend Backend, e *Expansion, threads int) *Evaluator {
+	return &Evaluator{backend: backend, expansion: e, threads: threads, packed: map[operand.Precision]*packedVectors{}}
+}
+
+// Evaluate calls emit for consecutive blocks of x's rows, in order: values[s*count+r]
+// is sum s at row first+r, and is overwritten once emit returns. x may be narrower
+// or wider than the vectors; missing columns are zero.
+func (e *Evaluator) Evaluate(ctx context.Context, x dataset.Matrix, emit func(first, count int, values []float64)) error {
+	n, _ := x.Dims()
+	sums := len(e.expansion.Sums)
+	block := min(n, max(16, blockValues/max(1, sums)))
+	values := make([]float64, block*sums)
+	vectorCount, _ := e.expansion.Vectors.Dims()
+
+	var packed *packedVectors
+	var rows *operand.Rows
+	least := operand.Int8
+	for first := 0; first < n; {
+		count := min(block, n-first)
+		out := values[:count*sums]
+		if vectorCount > 0 {
+			var err error
+			if rows == nil {
+				if packed, rows, err = e.prepare(ctx, x, least); err != nil {
+					return err
+				}
+			}
+			if err = packed.predictor.Evaluate(ctx, rows, first, count, out); err != nil {
+				return err
+			}
+			if !finite(floats.Sum(out)) { // rows far longer than any vector
+				least, rows = packed.safer(), nil
+				continue
+			}
+		}
+		emit(first, count, out)
+		first += count
+	}
+	return nil
+}
+
+// prepare returns the vectors and x in one encoding, of at least the given precision.
+func (e *Evaluator) prepare(ctx context.Context, x dataset.Matrix, least operand.Precision) (*packedVectors, *operand.Rows, error) {
+	for {
+		packed, err := e.encoded(ctx, least)
+		if errors.Is(err, errNoVariant) && least > operand.Float64 {
+			return nil, nil, ErrOverflow
+		} else if err != nil {
+			return nil, nil, err
+		}
+		rows, err := packed.rows.Bind(ctx, x, e.threads)
+		if err != nil {
+			return nil, nil, err
+		}
+		if rows != nil {
+			return packed, rows, e.pack(ctx, packed)
+		}
+		least = packed.rows.Precision + 1
+	}
+}
+
+func (e *Evaluator) encoded(ctx context.Context, least operand.Precision) (*packedVectors, error) {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	if packed := e.packed[least]; packed != nil {
+		return packed, nil
+	}
+	var length, largest float64
+	for _, sum := range e.expansion.Sums {
+		length = max(length, math.Sqrt(floats.Dot(sum.Coef, sum.Coef)))
+		largest = max(largest, floats.Norm(sum.Coef, math.Inf(1)))
+	}
+	chosen, err := choose(ctx, e.backend, e.expansion.Vectors, e.expansion.Kernel, least, e.threads,
+		func(s operand.Sample) bool { return max(s.Typical*length, s.Worst*largest) <= sumTolerance })
+	if err != nil {
+		return nil, err
+	}
+	e.packed[least] = &packedVectors{arithmetic: chosen}
+	return e.packed[least], nil
+}
+
+func (e *Evaluator) pack(ctx context.Context, packed *packedVectors) (err error) {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	if packed.predictor == nil {
+		packed.predictor, err = packed.variant.Predict(ctx, packed.rows, e.expansion.Sums)
+	}
+	return err
+}
+
+// Close frees what the backend holds. No Evaluate may be under way.
+func (e *Evaluator) Close() {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	for _, packed := range e.packed {
+		if packed.predictor != nil {
+			packed.predictor.Close()
+		}
+	}
+	clear(e.packed)
+}

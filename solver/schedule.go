@@ -1,0 +1,62 @@
+package solver
+
+import "math"
+
+// schedule follows one problem from round to round: it sizes the next round, and
+// tells when more of them are of no use.
+type schedule struct {
+	variables int
+	status    Status
+	firstGap  float64
+	idle      bool // the last round changed nothing
+	// The gap when it last halved, and the effort since.
+	milestone               float64
+	roundsSince, stepsSince int
+}
+
+func (s *schedule) begin(status Status) {
+	gap := status.Gap()
+	*s = schedule{variables: s.variables, status: status, firstGap: gap, milestone: gap}
+}
+
+func (s *schedule) advance(status Status) {
+	s.status = status
+	s.idle = status.Changed == 0
+	s.roundsSince++
+	s.stepsSince += status.Steps
+	if gap := status.Gap(); gap <= s.milestone/2 {
+		s.milestone, s.roundsSince, s.stepsSince = gap, 0, 0
+	}
+}
+
+// stalled allows for the gap of a healthy solve rising and falling for long: it
+// stays near its first value until most support vectors have had their turn.
+func (s *schedule) stalled() bool {
+	return s.idle || s.roundsSince > 5000+s.variables/16 || s.stepsSince > 50_000_000+1000*s.variables
+}
+
+// task sizes the next round. Solving the set much further than a tenth of the gap
+// is wasted, since the variables outside it have yet to respond.
+func (s *schedule) task(problem int, limits WorkingSet, tol float64) Task {
+	// Every round pays again for the kept variables, so newcomers grow with them.
+	fresh := min(max(limits.Fresh, s.status.Kept/2), limits.Size-s.status.Kept)
+	return Task{
+		Problem:   problem,
+		Fresh:     fresh,
+		Keep:      limits.Size - max(limits.Fresh, limits.Size/4),
+		Tolerance: max(tol/2, s.status.Gap()/10),
+		MaxSteps:  50_000, // short enough to notice a cancellation
+	}
+}
+
+// fraction estimates how much is done, as the gap falls about geometrically.
+func (s *schedule) fraction(tol float64) float64 {
+	gap := s.status.Gap()
+	switch {
+	case gap < tol:
+		return 1
+	case gap < s.firstGap:
+		return math.Log(s.firstGap/gap) / math.Log(s.firstGap/tol)
+	}
+	return 0
+}

@@ -1,0 +1,165 @@
+package solver
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/svmgpu/svmgpu/internal/operand"
+)
+
+// Spread joins one or more backends of one kind, such as several GPUs. Each holds
+// all the rows and is dealt a share of the problems; the first predicts. A
+// problem's rounds do not depend on its neighbours, so neither does the model.
+func Spread(backends ...Backend) Backend {
+	if len(backends) == 1 {
+		return backends[0]
+	}
+	return spread(backends)
+}
+
+type spread []Backend
+
+func (s spread) Name() string { return s[0].Name() }
+
+func (s spread) Device() string {
+	names := make([]string, len(s))
+	for i, backend := range s {
+		names[i] = backend.Device()
+	}
+	return strings.Join(names, " + ")
+}
+
+func (s spread) Variants() []Variant {
+	variants := make([]Variant, len(s[0].Variants()))
+	for v := range variants {
+		joined := spreadVariant{Variant: s[0].Variants()[v]}
+		for _, backend := range s {
+			joined.all = append(joined.all, backend.Variants()[v])
+		}
+		variants[v] = joined
+	}
+	return variants
+}
+
+type spreadVariant struct {
+	Variant // the first
+	all     []Variant
+}
+
+func (s spreadVariant) Fault() (err error) {
+	for _, variant := range s.all {
+		err = errors.Join(err, variant.Fault())
+	}
+	return err
+}
+
+func (s spreadVariant) Train(ctx context.Context, rows *operand.Rows, groups [][]int32) (Workspace, error) {
+	w := make(spreadWorkspace, len(s.all))
+	err := w.each(func(d int) (err error) {
+		w[d], err = s.all[d].Train(ctx, rows, groups)
+		return err
+	})
+	if err != nil {
+		w.Close()
+		return nil, err
+	}
+	return w, nil
+}
+
+// spreadWorkspace gives problem p to workspace p % len, as its problem p / len.
+type spreadWorkspace []Workspace
+
+func (w spreadWorkspace) each(do func(d int) error) error {
+	var group errgroup.Group
+	for d := range w {
+		group.Go(func() error { return do(d) })
+	}
+	return group.Wait()
+}
+
+// share returns the items that are dealt to hand d of so many.
+func share[T any](items []T, d, hands int) (hand []T) {
+	for ; d < len(items); d += hands {
+		hand = append(hand, items[d])
+	}
+	return hand
+}
+
+func (w spreadWorkspace) Admit(problems []Problem) (int, error) {
+	admitted := len(problems)
+	for d, workspace := range w[:min(len(w), len(problems))] {
+		count, err := workspace.Admit(share(problems, d, len(w)))
+		if err != nil {
+			return 0, err
+		}
+		admitted = min(admitted, d+count*len(w)) // the first that this one refuses
+	}
+	return admitted, nil
+}
+
+func (w spreadWorkspace) WorkingSet() WorkingSet {
+	least := w[0].WorkingSet()
+	for _, workspace := range w {
+		if limits := workspace.WorkingSet(); limits.Size < least.Size {
+			least = limits
+		}
+	}
+	return least
+}
+
+func (w spreadWorkspace) Load(ctx context.Context, states []*State) ([]Status, error) {
+	statuses := make([]Status, len(states))
+	return statuses, w.each(func(d int) error {
+		own, err := w[d].Load(ctx, share(states, d, len(w)))
+		for p, status := range own {
+			statuses[p*len(w)+d] = status
+		}
+		return err
+	})
+}
+
+func (w spreadWorkspace) Step(ctx context.Context, tasks []Task) ([]Status, error) {
+	statuses := make([]Status, len(tasks))
+	return statuses, w.each(func(d int) error {
+		var own []Task
+		var places []int
+		for t, task := range tasks {
+			if task.Problem%len(w) == d {
+				task.Problem /= len(w)
+				own, places = append(own, task), append(places, t)
+			}
+		}
+		results, err := w[d].Step(ctx, own)
+		for k, status := range results {
+			statuses[places[k]] = status
+		}
+		return err
+	})
+}
+
+func (w spreadWorkspace) Sync(ctx context.Context) error {
+	return w.each(func(d int) error { return w[d].Sync(ctx) })
+}
+
+// Work sums the devices' counts, and gives the first one's stages, as they overlap.
+func (w spreadWorkspace) Work() (total Work) {
+	for d, workspace := range w {
+		work := workspace.Work()
+		if d > 0 {
+			work.Stages = nil
+		}
+		total.add(work)
+	}
+	return total
+}
+
+func (w spreadWorkspace) Close() {
+	for _, workspace := range w {
+		if workspace != nil {
+			workspace.Close()
+		}
+	}
+}
