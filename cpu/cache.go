@@ -1,0 +1,81 @@
+package cpu
+
+import (
+	"slices"
+
+	"github.com/svmgpu/svmgpu/internal/simd"
+	"github.com/svmgpu/svmgpu/internal/view"
+)
+
+// The cache holds K(row, group) for rows whose variables are free, since those
+// change round after round. One entry serves every problem that holds the group.
+//
+// Memory comes in pages of pageSlots entries, stored strip by strip, so that the
+// rows which one thread reads together lie together.
+const (
+	pageSlots = 32
+	// stripStep is the distance from one strip of an entry to its next.
+	stripStep = pageSlots * strip
+	// Narrower rows are cheaper to multiply again than to fetch from memory.
+	minCachedRowBytes = 256
+	noSlot            = -1
+)
+
+// arena is the memory that pages are cut from.
+type arena[T simd.Float] struct {
+	values []T
+	used   int
+}
+
+// rowCache is one group's entries. A slot is where an entry's first strip lies.
+type rowCache struct {
+	pageSize int // zero if the group is not cached
+	slots    map[int32]int
+	vacant   []int
+}
+
+func (w *workspace[T]) openCache() (err error) {
+	if w.words(w.rows.Encoding)*view.Size[T]() < tune("MINCACHE", minCachedRowBytes) {
+		return nil
+	}
+	var most int64 // if every row were cached for every group
+	for g, rows := range w.members {
+		if len(rows) >= strip {
+			pageSize := ceilDiv(len(rows), strip) * stripStep
+			w.groups[g].cache = rowCache{pageSize: pageSize, slots: map[int32]int{}}
+			most += int64(pageSize*view.Size[T]()) * int64(ceilDiv(w.rows.Count, pageSlots))
+		}
+	}
+	w.arena.values, err = w.allocate(min(most, w.cache))
+	return err
+}
+
+// evict vacates the entries of rows that are not wanted. Their values last until
+// the slots are taken again.
+func (c *rowCache) evict(wanted func(row int32) bool) {
+	first := len(c.vacant)
+	for row, slot := range c.slots {
+		if !wanted(row) {
+			c.vacant = append(c.vacant, slot)
+			delete(c.slots, row)
+		}
+	}
+	slices.Sort(c.vacant[first:]) // maps have no order
+	slices.Reverse(c.vacant[first:])
+}
+
+// admit returns a slot for a row, or noSlot if memory is full.
+func (a *arena[T]) admit(c *rowCache, row int32) int {
+	if len(c.vacant) == 0 {
+		if a.used+c.pageSize > len(a.values) {
+			return noSlot
+		}
+		for slot := pageSlots - 1; slot >= 0; slot-- {
+			c.vacant = append(c.vacant, a.used+slot*strip)
+		}
+		a.used += c.pageSize
+	}
+	slot := c.vacant[len(c.vacant)-1]
+	c.vacant, c.slots[row] = c.vacant[:len(c.vacant)-1], slot
+	return slot
+}

@@ -1,0 +1,9 @@
+package cpu
+
+import (
+	"testing"
+
+	"github.com/svmgpu/svmgpu/internal/conformance"
+)
+
+func TestConformance(t *testing.T) { conformance.Run(t, New(Options{Threads: 3})) }

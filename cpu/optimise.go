@@ -1,0 +1,104 @@
+package cpu
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/svmgpu/svmgpu/internal/parallel"
+	"github.com/svmgpu/svmgpu/internal/simd"
+	"github.com/svmgpu/svmgpu/internal/view"
+	"github.com/svmgpu/svmgpu/solver"
+)
+
+// setSolver is the memory for optimising one working set at a time.
+type setSolver[T simd.Float] struct {
+	lists [4]shortlist
+	set   []int32 // variables
+	tile  tile[T]
+	smo   smo[T]
+	spent [3]time.Duration // in selection, tiles and SMO
+}
+
+// optimise runs the first part of a round: it picks and solves each problem's
+// working set, and leaves the changes for update. With fewer problems than threads,
+// the spare ones help with the tiles.
+func (w *workspace[T]) optimise(ctx context.Context, active []*problem[T], tasks []solver.Task) error {
+	if len(active) == 0 {
+		return nil
+	}
+	solvers := min(len(w.solvers), len(active))
+	helpers := w.Threads / solvers
+	savedEach := w.saved / int64(len(w.problems)*view.Size[T]())
+	// The largest go first, so that the threads finish together.
+	order := sequence(0, len(active))
+	slices.SortStableFunc(order, func(a, b int32) int { return len(active[b].kept) - len(active[a].kept) })
+
+	start := time.Now()
+	err := parallel.For(ctx, solvers, len(active), func(worker, i int) {
+		if w.solvers[worker] == nil {
+			w.solvers[worker] = &setSolver[T]{}
+		}
+		s, p, task := w.solvers[worker], active[order[i]], tasks[order[i]]
+		began := time.Now()
+		s.set = p.pick(append(s.set[:0], p.kept...), task.Fresh, &s.lists)
+		picked := time.Now()
+		if w.fillTile(ctx, &s.tile, p, s.set, worker*helpers, helpers) != nil {
+			return
+		}
+		filled := time.Now()
+		s.smo.load(w.Kernels, p, s.set, &s.tile)
+		p.status.Steps = s.smo.run(T(task.Tolerance), task.MaxSteps)
+		solved := time.Now()
+		places := p.commit(s.set, s.smo.beta, task.Keep)
+		p.saved = s.tile.save(p.saved, places, savedEach)
+		s.spent[0] += picked.Sub(began)
+		s.spent[1] += filled.Sub(picked) + time.Since(solved)
+		s.spent[2] += solved.Sub(filled)
+	})
+	w.bookSolvers(time.Since(start))
+	return err
+}
+
+// bookSolvers divides a stretch of time among the stages that the solvers were in.
+func (w *workspace[T]) bookSolvers(elapsed time.Duration) {
+	var spent [3]float64
+	for _, s := range w.solvers {
+		if s != nil {
+			for stage, d := range s.spent {
+				spent[stage] += float64(d)
+			}
+			w.work.KernelValues += s.tile.computed
+			s.spent, s.tile.computed = [3]time.Duration{}, 0
+		}
+	}
+	for stage, name := range []string{"select", "tiles", "smo"} {
+		w.work.Spend(name, time.Duration(float64(elapsed)*spent[stage]/max(1, spent[0]+spent[1]+spent[2])))
+	}
+}
+
+// commit takes the set's new β, lists the changes, and keeps the newest free
+// variables. It returns their places in the set.
+func (p *problem[T]) commit(set []int32, beta []float64, keep int) (places []int32) {
+	p.changes = solver.Sum{Index: p.changes.Index[:0], Coef: p.changes.Coef[:0]}
+	places = make([]int32, 0, len(set))
+	for place, v := range set {
+		if change := beta[place] - p.Beta[v]; change != 0 {
+			p.changes.Index, p.changes.Coef = append(p.changes.Index, p.row(v)), append(p.changes.Coef, change)
+			p.Beta[v] = beta[place]
+		}
+		p.taken[v] = false
+		if p.isFree(int(v)) {
+			places = append(places, int32(place))
+		}
+	}
+	places = places[max(0, len(places)-keep):]
+	p.kept = p.kept[:0]
+	for _, place := range places {
+		p.kept, p.taken[set[place]] = append(p.kept, set[place]), true
+	}
+	p.status.Changed, p.status.Kept = len(p.changes.Index), len(p.kept)
+	return places
+}
+
+func (p *problem[T]) isFree(v int) bool { return p.Beta[v] != 0 && p.Beta[v] != p.Bound[v] }

@@ -1,0 +1,72 @@
+package cpu
+
+import (
+	"context"
+	"sync"
+
+	"github.com/svmgpu/svmgpu/internal/operand"
+	"github.com/svmgpu/svmgpu/internal/parallel"
+	"github.com/svmgpu/svmgpu/internal/simd"
+	"github.com/svmgpu/svmgpu/internal/view"
+	"github.com/svmgpu/svmgpu/solver"
+)
+
+// predictor holds an expansion's vectors as blocks, and the sums' terms by block.
+type predictor[T simd.Float] struct {
+	*variant[T]
+	blocks  []block[T]
+	runs    [][]run
+	scratch sync.Pool
+}
+
+// Predict implements [solver.Variant].
+func (v *variant[T]) Predict(ctx context.Context, vectors *operand.Rows, sums []solver.Sum) (solver.Predictor, error) {
+	size := int64(vectors.Count) * int64(blockStride[T](v.words(vectors.Encoding))*view.Size[T]())
+	if size > 1<<24 { // small models spare the look at the machine's memory
+		if budget := v.budget(); size > budget {
+			return nil, tooLarge("the support vectors", size, budget)
+		}
+	}
+	p := &predictor[T]{variant: v}
+	for s, sum := range sums {
+		for k, index := range sum.Index {
+			p.runs = addTerm(p.runs, s, int(index), sum.Coef[k])
+		}
+	}
+	p.blocks = make([]block[T], len(p.runs))
+	return p, parallel.For(ctx, v.Threads, len(p.blocks), func(_, b int) {
+		v.newPacker(vectors).packBlock(&p.blocks[b], sequence(b*blockRows, min(blockRows, vectors.Count-b*blockRows)))
+	})
+}
+
+func sequence(first, count int) []int32 {
+	rows := make([]int32, count)
+	for i := range rows {
+		rows[i] = int32(first + i)
+	}
+	return rows
+}
+
+// Evaluate gives each thread a strip of rows at a time.
+func (p *predictor[T]) Evaluate(ctx context.Context, x *operand.Rows, first, count int, values []float64) error {
+	clear(values)
+	return parallel.Ranges(ctx, p.Threads, count, strip, func(_, lo, hi int) {
+		s, _ := p.scratch.Get().(*scratch[T])
+		if s == nil {
+			s = p.newScratch(x)
+		}
+		s.rows, s.buf = x, x.X.NewBuffer()
+		s.right.resize(hi-lo, p.Columns, s.depth)
+		s.packPanels(s.right, sequence(first+lo, hi-lo))
+		for b := 0; b < len(p.blocks) && ctx.Err() == nil; b++ {
+			p.values(x.Encoding, &p.blocks[b], s.right, s.values, strip)
+			for _, run := range p.runs[b] {
+				p.accumulate(values[run.target*count:][lo:hi], s.values, run.terms, s.spare)
+			}
+		}
+		s.rows = nil
+		p.scratch.Put(s)
+	})
+}
+
+func (p *predictor[T]) Close() {}

@@ -1,0 +1,97 @@
+package cpu
+
+import (
+	"math"
+
+	"github.com/svmgpu/svmgpu/internal/simd"
+	"github.com/svmgpu/svmgpu/solver"
+)
+
+// smo runs second-order SMO on a working set; cuda/smo.cuh derives the step.
+//
+// Gradients are kept in T, less the middle of their side's extremes, so that
+// rounding is small beside the gap. They only steer: β is float64, and the true
+// gradients are updated from its change.
+type smo[T simd.Float] struct {
+	*simd.Kernels[T]
+	tile        *tile[T]
+	sides       int
+	beta, bound []float64
+	// These are padded to a whole panel. The masks are for each side.
+	gradient, diagonal []T
+	up, down           [2][]T
+}
+
+func (s *smo[T]) load(kernels *simd.Kernels[T], p *problem[T], set []int32, t *tile[T]) {
+	s.Kernels, s.tile, s.sides = kernels, t, p.Sides()
+	padded := roundUp(len(set), s.Columns)
+	s.beta, s.bound = resize(s.beta, len(set)), resize(s.bound, len(set))
+	s.gradient, s.diagonal = resize(s.gradient, padded), resize(s.diagonal, padded)
+	clear(s.gradient)
+	clear(s.diagonal)
+	for side := range s.sides {
+		s.up[side], s.down[side] = resize(s.up[side], padded), resize(s.down[side], padded)
+		for place := range padded {
+			s.up[side][place], s.down[side][place] = mask[T](false), mask[T](false)
+		}
+	}
+	for place, v := range set {
+		side := p.Side(int(v))
+		s.bound[place], s.diagonal[place] = p.Bound[v], t.values[place*(t.stride+1)]
+		s.set(place, side, p.Beta[v])
+		// A side that cannot move has no finite middle, and no use for one.
+		if middle := (p.status.Up[side] + p.status.Down[side]) / 2; math.Abs(middle) <= math.MaxFloat64 {
+			s.gradient[place] = T(p.Gradient[v] - middle)
+		}
+	}
+}
+
+func mask[T simd.Float](allowed bool) T {
+	if allowed {
+		return 0
+	}
+	return T(math.Inf(-1))
+}
+
+func (s *smo[T]) set(place, side int, beta float64) {
+	s.beta[place] = beta
+	s.up[side][place] = mask[T](canRise(beta, s.bound[place]))
+	s.down[side][place] = mask[T](canFall(beta, s.bound[place]))
+}
+
+func (s *smo[T]) row(place int) []T { return s.tile.values[place*s.tile.stride:][:len(s.gradient)] }
+
+// run takes steps until the set's gap is under the tolerance, and counts them.
+func (s *smo[T]) run(tolerance T, maxSteps int) (steps int) {
+	// Each step's effect on the gradients is applied while seeking the next one.
+	rowI, rowJ, step := s.diagonal, s.diagonal, 0.0
+	// The sides take turns, until each in a row has had nothing to do.
+	for side, idle := 0, 0; idle < s.sides && steps < maxSteps; side ^= s.sides - 1 {
+		i := s.Step(s.gradient, s.up[side], rowI, rowJ, T(step))
+		step, idle = 0, idle+1
+		if i < 0 {
+			continue
+		}
+		rowI = s.row(i)
+		j, violation := s.Partner(s.gradient, s.down[side], rowI, s.diagonal, s.gradient[i], s.diagonal[i], solver.MinCurvature)
+		if j < 0 || violation < tolerance {
+			continue
+		}
+		rowJ = s.row(j)
+		eta := max(s.diagonal[i]+s.diagonal[j]-2*rowI[j], solver.MinCurvature)
+		top, bottom := max(s.bound[i], 0), min(s.bound[j], 0)
+		roomI, roomJ := top-s.beta[i], s.beta[j]-bottom
+		step = min(float64((s.gradient[j]-s.gradient[i])/eta), roomI, roomJ)
+		// A step that uses up the room lands on the bound exactly.
+		if step != roomI {
+			top = s.beta[i] + step
+		}
+		if step != roomJ {
+			bottom = s.beta[j] - step
+		}
+		s.set(i, side, top)
+		s.set(j, side, bottom)
+		idle, steps = 0, steps+1
+	}
+	return steps
+}

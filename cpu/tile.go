@@ -1,0 +1,93 @@
+package cpu
+
+import (
+	"context"
+
+	"github.com/svmgpu/svmgpu/internal/parallel"
+	"github.com/svmgpu/svmgpu/internal/simd"
+)
+
+// tile is the kernel values of a working set among themselves. Its rows are padded
+// with zeros to a whole panel.
+type tile[T simd.Float] struct {
+	values   []T
+	stride   int
+	rows     []int32
+	fresh    panels[T]
+	computed int64
+}
+
+// tileStride allows for a panel that starts at the last column.
+func (v *variant[T]) tileStride(size int) int { return blockStride[T](size + v.Columns) }
+
+// fillTile copies the values that p saved, which are those of the set's first
+// variables, and computes the rest. It uses so many threads' scratch, from first on.
+func (w *workspace[T]) fillTile(ctx context.Context, t *tile[T], p *problem[T], set []int32, first, threads int) error {
+	size, old := len(set), len(p.kept)
+	if len(p.saved) == 0 {
+		old = 0
+	}
+	t.stride = w.tileStride(size)
+	t.values, t.rows = resize(t.values, (size+w.Rows)*t.stride), resize(t.rows, size)
+	for place, v := range set {
+		t.rows[place] = p.row(v)
+	}
+	fresh, depth := size-old, w.words(w.rows.Encoding)
+	t.fresh.resize(fresh, w.Columns, depth)
+	t.computed += int64(size) * int64(fresh)
+	err := parallel.Ranges(ctx, threads, fresh, strip, func(worker, lo, hi int) {
+		w.scratchOf(first+worker).packPanels(t.fresh.slice(lo, strip, depth), t.rows[old+lo:old+hi])
+	})
+	if err != nil {
+		return err
+	}
+	const rows = blockRows / 2
+	err = parallel.Ranges(ctx, threads, size, rows, func(worker, lo, hi int) {
+		s := w.scratchOf(first + worker)
+		s.packBlock(&s.left, t.rows[lo:hi])
+		for c := 0; c < fresh; c += strip {
+			w.values(w.rows.Encoding, &s.left, t.fresh.slice(c, strip, depth), t.values[lo*t.stride+old+c:], t.stride)
+		}
+		for r := lo; r < hi; r++ {
+			row := t.values[r*t.stride:][:roundUp(size, w.Columns)]
+			clear(row[size:])
+			if r < old {
+				copy(row, p.saved[r*old:][:old])
+			}
+		}
+	})
+	if err != nil {
+		return err
+	}
+	return parallel.Ranges(ctx, threads, fresh, 64, func(_, lo, hi int) { t.mirror(old, old+lo, old+hi) })
+}
+
+// mirror fills the first old columns of rows lo to hi from the transposed places.
+func (t *tile[T]) mirror(old, lo, hi int) {
+	c := 0
+	for ; c+4 <= old; c += 4 {
+		transposeFour(t.values[lo*t.stride+c:], t.stride, t.values[c*t.stride+lo:], t.stride, hi-lo)
+	}
+	for ; c < old; c++ {
+		for r := lo; r < hi; r++ {
+			t.values[r*t.stride+c] = t.values[c*t.stride+r]
+		}
+	}
+}
+
+// save copies the values among the given places into saved, if they are at most so
+// many. Otherwise it returns nothing.
+func (t *tile[T]) save(saved []T, places []int32, most int64) []T {
+	n := len(places)
+	if int64(n*n+n*n/4) > most {
+		return nil
+	}
+	saved = resize(saved, n*n)
+	for r, place := range places {
+		from, to := t.values[int(place)*t.stride:][:t.stride], saved[r*n:][:len(places)]
+		for c, place := range places {
+			to[c] = from[place]
+		}
+	}
+	return saved
+}

@@ -1,0 +1,182 @@
+package cpu
+
+import (
+	"context"
+	"time"
+
+	"github.com/svmgpu/svmgpu/internal/parallel"
+	"github.com/svmgpu/svmgpu/internal/simd"
+)
+
+// groupUpdate is how one round's changes reach the gradients of one group's rows.
+type groupUpdate[T simd.Float] struct {
+	*group[T]
+	targets []target[T]
+	// missing are the distinct changed rows with no cache entry, in blocks.
+	missing []int32
+	worthy  []bool // is free in some problem, and so worth an entry
+	slots   []int
+	runs    [][]run
+}
+
+// target is a problem that holds the group.
+type target[T simd.Float] struct {
+	*problem[T]
+	first int         // the variable of the group's first row
+	hits  []simd.Term // its changes whose rows are cached
+}
+
+// update adds K × the changes to the problems' gradients. It goes group by group,
+// so that each kernel value is computed once for all of them.
+func (w *workspace[T]) update(ctx context.Context, active []*problem[T]) error {
+	updates, err := w.planUpdates(ctx, active)
+	if err != nil {
+		return err
+	}
+	defer w.work.Since("update", time.Now())
+	// A part packs the missing rows anew, so parts are few, but enough to even out.
+	strips := 0
+	for _, u := range updates {
+		strips += ceilDiv(u.packed.count, strip)
+		w.work.KernelValues += int64(len(u.missing)) * int64(u.packed.count)
+	}
+	most := min(ceilDiv(strips, 4*w.Threads), tune("PART", 32))
+	type part struct {
+		*groupUpdate[T]
+		lo, hi int
+	}
+	var parts []part
+	for _, u := range updates {
+		n := ceilDiv(u.packed.count, strip)
+		for k, count := 0, ceilDiv(n, most); k < count; k++ {
+			parts = append(parts, part{u, k * n / count, (k + 1) * n / count})
+		}
+	}
+	return parallel.For(ctx, w.Threads, len(parts), func(worker, i int) {
+		w.updateStrips(ctx, w.scratchOf(worker), parts[i].groupUpdate, parts[i].lo, parts[i].hi)
+	})
+}
+
+func (w *workspace[T]) planUpdates(ctx context.Context, active []*problem[T]) ([]*groupUpdate[T], error) {
+	defer w.work.Since("plan", time.Now())
+	var updates []*groupUpdate[T]
+	byGroup := make([]*groupUpdate[T], len(w.groups))
+	for _, p := range active {
+		first := 0
+		for _, g := range p.Groups {
+			if byGroup[g] == nil {
+				byGroup[g] = &groupUpdate[T]{group: &w.groups[g]}
+				updates = append(updates, byGroup[g])
+			}
+			byGroup[g].targets = append(byGroup[g].targets, target[T]{problem: p, first: first})
+			first += len(w.members[g])
+		}
+	}
+	if len(w.arena.values) > 0 {
+		if err := parallel.For(ctx, w.Threads, len(active), func(_, i int) { active[i].listFree() }); err != nil {
+			return nil, err
+		}
+	}
+	err := parallel.For(ctx, w.Threads, len(updates), func(worker, i int) {
+		s := w.scratchOf(worker)
+		if s.marks == nil {
+			s.marks = make([]mark, w.rows.Count)
+		}
+		updates[i].plan(s.marks)
+	})
+	if err != nil {
+		return nil, err
+	}
+	// In one fixed order, since who finds the cache full affects the rounding.
+	for _, u := range updates {
+		u.slots = make([]int, len(u.missing))
+		for k, row := range u.missing {
+			u.slots[k] = noSlot
+			if u.worthy[k] && u.cache.pageSize > 0 {
+				u.slots[k] = w.arena.admit(&u.cache, row)
+			}
+		}
+	}
+	return updates, nil
+}
+
+func (p *problem[T]) listFree() {
+	p.free = p.free[:0]
+	for v := range p.Beta {
+		if p.isFree(v) {
+			p.free = append(p.free, p.row(int32(v)))
+		}
+	}
+}
+
+// mark is what plan notes about a row.
+type mark struct {
+	free    bool
+	missing int32 // its place among the missing rows, plus one
+}
+
+// plan sorts the changes into hits and runs. marks has an entry for every row, and
+// is zero before and after.
+func (u *groupUpdate[T]) plan(marks []mark) {
+	for _, t := range u.targets {
+		for _, row := range t.free {
+			marks[row].free = true
+		}
+	}
+	for i := range u.targets {
+		t := &u.targets[i]
+		for k, row := range t.changes.Index {
+			if slot, ok := u.cache.slots[row]; ok {
+				t.hits = append(t.hits, simd.Term{Offset: slot, Weight: t.changes.Coef[k]})
+				continue
+			}
+			if marks[row].missing == 0 {
+				u.missing, u.worthy = append(u.missing, row), append(u.worthy, marks[row].free)
+				marks[row].missing = int32(len(u.missing))
+			}
+			u.runs = addTerm(u.runs, i, int(marks[row].missing-1), t.changes.Coef[k])
+		}
+	}
+	u.cache.evict(func(row int32) bool { return marks[row].free })
+	for _, t := range u.targets {
+		for _, row := range t.free {
+			marks[row] = mark{}
+		}
+	}
+	for _, row := range u.missing {
+		marks[row] = mark{}
+	}
+}
+
+// updateStrips updates the group's strips lo to hi. The hits come first, because a
+// missing row may take the slot of one that is read for the last time.
+func (w *workspace[T]) updateStrips(ctx context.Context, s *scratch[T], u *groupUpdate[T], lo, hi int) {
+	add := func(t *target[T], at int, values []T, terms []simd.Term) {
+		count := min(strip, u.packed.count-at*strip)
+		for first := t.first + at*strip; first < len(t.Gradient); first += len(t.rows) { // and its twins
+			w.accumulate(t.Gradient[first:first+count], values, terms, s.spare)
+		}
+	}
+	for at := lo; at < hi; at++ {
+		for i := range u.targets {
+			if t := &u.targets[i]; len(t.hits) > 0 {
+				add(t, at, w.arena.values[at*stripStep:], t.hits)
+			}
+		}
+	}
+	for b := 0; b < len(u.runs) && ctx.Err() == nil; b++ {
+		first, end := b*blockRows, min((b+1)*blockRows, len(u.missing))
+		s.packBlock(&s.left, u.missing[first:end])
+		for at := lo; at < hi; at++ {
+			w.values(w.rows.Encoding, &s.left, u.packed.slice(at*strip, strip, s.depth), s.values, strip)
+			for _, run := range u.runs[b] {
+				add(&u.targets[run.target], at, s.values, run.terms)
+			}
+			for r, slot := range u.slots[first:end] {
+				if slot != noSlot {
+					copy(w.arena.values[slot+at*stripStep:][:strip], s.values[r*strip:])
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,194 @@
+package cpu
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/svmgpu/svmgpu/internal/operand"
+	"github.com/svmgpu/svmgpu/internal/parallel"
+	"github.com/svmgpu/svmgpu/internal/simd"
+	"github.com/svmgpu/svmgpu/internal/view"
+	"github.com/svmgpu/svmgpu/solver"
+)
+
+// workspace is a batch's packed rows, and a wave of its problems.
+type workspace[T simd.Float] struct {
+	*variant[T]
+	shares
+	rows     *operand.Rows
+	members  [][]int32 // each group's rows
+	groups   []group[T]
+	problems []*problem[T]
+	arena    arena[T]
+	scratch  []*scratch[T] // one for each thread, made on first use
+	solvers  []*setSolver[T]
+	release  []func()
+	work     solver.Work
+}
+
+// group is a set of rows that some problems share.
+type group[T simd.Float] struct {
+	packed panels[T]
+	cache  rowCache
+}
+
+// problem is a loaded problem.
+type problem[T simd.Float] struct {
+	*solver.State
+	rows   []int32 // of each variable but the twins
+	status solver.Status
+
+	taken   []bool     // is in the working set, or kept for the next
+	kept    []int32    // variables, oldest first
+	saved   []T        // their kernel values among themselves, if there was room
+	changes solver.Sum // of β, by row, that the gradients have yet to take in
+	free    []int32    // the rows of the free variables
+}
+
+func (p *problem[T]) row(v int32) int32 {
+	if int(v) >= len(p.rows) {
+		return p.rows[int(v)-len(p.rows)]
+	}
+	return p.rows[v]
+}
+
+// Train implements [solver.Variant].
+func (v *variant[T]) Train(ctx context.Context, rows *operand.Rows, groups [][]int32) (solver.Workspace, error) {
+	w := &workspace[T]{variant: v, rows: rows, members: groups, scratch: make([]*scratch[T], v.Threads)}
+	if err := w.pack(ctx); err != nil {
+		w.Close()
+		return nil, err
+	}
+	return w, nil
+}
+
+// pack lays each group out as panels, and divides the memory that remains.
+func (w *workspace[T]) pack(ctx context.Context) error {
+	defer w.work.Since("pack", time.Now())
+	depth, padded := w.words(w.rows.Encoding), 0
+	for _, rows := range w.members {
+		padded += roundUp(len(rows), w.Columns)
+	}
+	size, room := int64(padded)*int64((depth+2)*view.Size[T]()), w.budget()-w.rows.Size()
+	if size > room {
+		return tooLarge(fmt.Sprintf("%d rows of %d features", w.rows.Count, w.rows.Width), size, room)
+	}
+	w.shares = w.divide(room - size)
+	w.solvers = make([]*setSolver[T], min(w.tiles, w.Threads))
+	memory, err := w.allocate(size)
+	if err != nil {
+		return err
+	}
+	all := panels[T]{memory, memory[padded*depth:], memory[padded*(depth+1):], padded}
+	type part struct{ group, first int }
+	var parts []part
+	w.groups = make([]group[T], len(w.members))
+	at := 0
+	for g, rows := range w.members {
+		w.groups[g].packed = all.slice(at, len(rows), depth)
+		at += roundUp(len(rows), w.Columns)
+		for first := 0; first < len(rows); first += 8 * strip {
+			parts = append(parts, part{g, first})
+		}
+	}
+	if err := w.openCache(); err != nil {
+		return err
+	}
+	return parallel.For(ctx, w.Threads, len(parts), func(worker, i int) {
+		g, first := parts[i].group, parts[i].first
+		out := w.groups[g].packed.slice(first, 8*strip, depth)
+		w.scratchOf(worker).packPanels(out, w.members[g][first:][:out.count])
+	})
+}
+
+// allocate returns memory that lasts until Close.
+func (w *workspace[T]) allocate(size int64) ([]T, error) {
+	region, release, err := newRegion(size)
+	if err != nil {
+		return nil, fmt.Errorf("reserving %d bytes: %w; lower the memory budget", size, err)
+	}
+	w.release = append(w.release, release)
+	return view.As[T](region), nil
+}
+
+func (w *workspace[T]) scratchOf(worker int) *scratch[T] {
+	if w.scratch[worker] == nil {
+		w.scratch[worker] = w.newScratch(w.rows)
+	}
+	return w.scratch[worker]
+}
+
+func (w *workspace[T]) WorkingSet() solver.WorkingSet { return w.limits }
+
+func (w *workspace[T]) Admit(problems []solver.Problem) (int, error) {
+	var total int64
+	for i := range problems {
+		variables := problems[i].Variables(w.members)
+		const perVariable, perMember, perProblem = solver.HostBytesPerVariable + 4 + 1 + 4, 96, 1024
+		total += int64(perVariable*variables + perMember*min(variables, w.limits.Size) + perProblem)
+		// One problem alone may borrow from the other shares, which it will not fill.
+		if i == 0 && total > 2*w.states {
+			return 0, tooLarge(fmt.Sprintf("the %d variables of one problem", variables), total, 2*w.states)
+		}
+		if i > 0 && total > w.states {
+			return i, nil
+		}
+	}
+	return len(problems), nil
+}
+
+func (w *workspace[T]) Load(ctx context.Context, states []*solver.State) ([]solver.Status, error) {
+	start := time.Now()
+	w.problems = make([]*problem[T], len(states))
+	err := parallel.For(ctx, w.Threads, len(states), func(_, i int) {
+		state := states[i]
+		p := &problem[T]{State: state, taken: make([]bool, len(state.Beta)), changes: state.Support(w.members)}
+		for _, g := range state.Groups {
+			p.rows = append(slices.Grow(p.rows, state.Rows(w.members)-len(p.rows)), w.members[g]...)
+		}
+		w.problems[i] = p
+	})
+	if err != nil {
+		return nil, err
+	}
+	w.work.Since("pack", start)
+	return w.finishRound(ctx, w.problems)
+}
+
+func (w *workspace[T]) Step(ctx context.Context, tasks []solver.Task) ([]solver.Status, error) {
+	active := make([]*problem[T], len(tasks))
+	for t, task := range tasks {
+		active[t] = w.problems[task.Problem]
+	}
+	if err := w.optimise(ctx, active, tasks); err != nil {
+		return nil, err
+	}
+	return w.finishRound(ctx, active)
+}
+
+// finishRound brings the gradients up to date, and measures the problems.
+func (w *workspace[T]) finishRound(ctx context.Context, active []*problem[T]) ([]solver.Status, error) {
+	if err := w.update(ctx, active); err != nil {
+		return nil, err
+	}
+	defer w.work.Since("select", time.Now())
+	statuses := make([]solver.Status, len(active))
+	return statuses, parallel.For(ctx, w.Threads, len(active), func(_, i int) {
+		active[i].measure()
+		statuses[i] = active[i].status
+	})
+}
+
+// Sync has nothing to do: the workspace works in the states themselves.
+func (w *workspace[T]) Sync(context.Context) error { return nil }
+
+func (w *workspace[T]) Work() solver.Work { return w.work }
+
+func (w *workspace[T]) Close() {
+	for _, release := range w.release {
+		release()
+	}
+	*w = workspace[T]{}
+}

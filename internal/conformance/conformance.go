@@ -1,0 +1,88 @@
+// Package conformance is the test suite that every backend passes. Its reference
+// is a naive float64 implementation that shares no arithmetic with the engine.
+package conformance
+
+import (
+	"context"
+	"math"
+	"testing"
+
+	"github.com/svmgpu/svmgpu/dataset"
+	"github.com/svmgpu/svmgpu/internal/kernel"
+	"github.com/svmgpu/svmgpu/internal/operand"
+	"github.com/svmgpu/svmgpu/solver"
+)
+
+// Run tests each of a backend's variants, and then the choice among them.
+func Run(t *testing.T, backend solver.Backend) {
+	for _, variant := range backend.Variants() {
+		t.Run(variant.Name(), func(t *testing.T) {
+			if err := variant.Fault(); err != nil {
+				t.Fatal(err)
+			}
+			t.Run("sums", func(t *testing.T) { testSums(t, variant) })
+			t.Run("rounds", func(t *testing.T) { testRounds(t, variant) })
+			t.Run("optimum", func(t *testing.T) { testOptimum(t, variant) })
+		})
+	}
+	t.Run("precision", func(t *testing.T) { testPrecision(t, backend) })
+}
+
+// Backend is a backend with the given variants.
+type Backend []solver.Variant
+
+// Name implements [solver.Backend].
+func (Backend) Name() string { return "test" }
+
+// Device implements [solver.Backend].
+func (Backend) Device() string { return "test" }
+
+// Variants implements [solver.Backend].
+func (b Backend) Variants() []solver.Variant { return b }
+
+// kernels returns one function of each family that a variant computes, suited to
+// rows of the given width with entries up to 1.
+func kernels(variant solver.Variant, width int) []kernel.Func {
+	all := []kernel.Func{
+		{Kind: kernel.RBF, Gamma: 3 / float64(width)},
+		{Kind: kernel.Linear},
+		{Kind: kernel.Poly, Gamma: 1 / float64(width), Coef0: 0.5, Degree: 3},
+		{Kind: kernel.Sigmoid, Gamma: 0.5 / float64(width), Coef0: -0.25},
+	}
+	if variant.Precision() == operand.Direct {
+		return all[:1]
+	}
+	return all
+}
+
+// roundoff is the error allowed in a kernel value, relative to the largest.
+func roundoff(variant solver.Variant) float64 {
+	if variant.Precision().Wide() {
+		return 2e-14
+	}
+	return 3e-6
+}
+
+func bind(t *testing.T, encoding *operand.Encoding, x dataset.Matrix) *operand.Rows {
+	t.Helper()
+	rows, err := encoding.Bind(context.Background(), x, 0)
+	if err != nil || rows == nil {
+		t.Fatalf("binding: %v, %v", rows, err)
+	}
+	return rows
+}
+
+// near fails for NaN too.
+func near(t *testing.T, got, want, tolerance float64, format string, args ...any) {
+	t.Helper()
+	if ok := got == want || math.Abs(got-want) <= tolerance; !ok {
+		t.Fatalf(format+": got %v, want %v within %.2g", append(args, got, want, tolerance)...)
+	}
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}

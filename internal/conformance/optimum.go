@@ -1,0 +1,103 @@
+package conformance
+
+import (
+	"context"
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/svmgpu/svmgpu/internal/kernel"
+	"github.com/svmgpu/svmgpu/internal/operand"
+	"github.com/svmgpu/svmgpu/solver"
+)
+
+// testOptimum solves whole batches, and compares them with the reference's.
+func testOptimum(t *testing.T, variant solver.Variant) {
+	const n, width = 105, 6
+	x, groups := Clouds(7, variant.Precision(), n, width, 3), Classes(n, 3)
+	functions := kernels(variant, width)
+	rbf := functions[0]
+	for _, f := range functions {
+		if f.Kind == kernel.Sigmoid || testing.Short() && f != rbf { // sigmoid has no single optimum
+			continue
+		}
+		t.Run(f.Kind.String(), func(t *testing.T) { CheckBatch(t, Backend{variant}, Pairs(x, f, groups, 3)) })
+	}
+	if testing.Short() {
+		return
+	}
+	t.Run("no free vectors", func(t *testing.T) {
+		for _, s := range CheckBatch(t, Backend{variant}, Pairs(x, rbf, groups, 0.001)).Solutions {
+			if len(s.Coef) != 2*n/3 || slices.ContainsFunc(s.Coef, func(c float64) bool { return math.Abs(c) != 0.001 }) {
+				t.Fatalf("coefficients %v are not all on their bounds", s.Coef)
+			}
+		}
+	})
+	t.Run("duplicates", func(t *testing.T) {
+		// Rows repeat within their class, and across classes.
+		rows := make([]int32, n)
+		for i := range rows {
+			rows[i] = int32(i % 20)
+		}
+		CheckBatch(t, Backend{variant}, Pairs(x.Take(rows), rbf, groups, 5))
+	})
+	t.Run("other formulations in a small working set", func(t *testing.T) {
+		batch := Pairs(x, rbf, groups, 10)
+		batch.Problems = append(batch.Problems[:1], regression(table(x, 0), groups[0]), nuClassification(groups, 12.5))
+		CheckBatch(t, Backend{cramped{variant}}, batch)
+	})
+}
+
+// cramped has a working set too small for the free variables.
+type cramped struct{ solver.Variant }
+
+type crampedWorkspace struct{ solver.Workspace }
+
+func (c cramped) Train(ctx context.Context, rows *operand.Rows, groups [][]int32) (solver.Workspace, error) {
+	w, err := c.Variant.Train(ctx, rows, groups)
+	return crampedWorkspace{w}, err
+}
+
+func (crampedWorkspace) WorkingSet() solver.WorkingSet { return solver.WorkingSet{Size: 16, Fresh: 8} }
+
+// CheckBatch solves a small batch, and compares each problem's KKT gap, objective
+// and decision values with the reference's.
+func CheckBatch(t *testing.T, backend solver.Backend, batch *solver.Batch) *solver.Result {
+	t.Helper()
+	const tol = 1e-4
+	result, err := solver.SMO(context.Background(), backend, batch, solver.Settings{Tol: tol})
+	must(t, err)
+	points := table(batch.X, 0)
+	for p, got := range result.Solutions {
+		d := newDual(batch, points, &batch.Problems[p])
+		want := d.solve()
+		if !got.Converged {
+			t.Fatalf("problem %d did not converge", p)
+		}
+		near(t, got.Gap, 0, tol, "problem %d: reported gap", p)
+		near(t, got.Objective, want.objective, 1e-5*max(1, math.Abs(want.objective)), "problem %d: objective", p)
+
+		// A twinned row's coefficient belongs to the variable of its sign.
+		beta := make([]float64, len(d.rows))
+		for v, row := range d.rows {
+			if k := slices.Index(got.Rows, row); k >= 0 && got.Coef[k]*d.bound[v] > 0 {
+				beta[v] = got.Coef[k]
+			}
+		}
+		gradient := make([]float64, len(beta))
+		for v, point := range d.points {
+			sum, _ := d.sum(beta, point)
+			wantSum, _ := d.sum(want.beta, point)
+			gradient[v] = sum + d.linear[v]
+			near(t, sum+got.Intercept, wantSum+want.intercept, 30*tol, "problem %d: decision value %d", p, v)
+		}
+		up, down := d.extremes(beta, gradient)
+		for s := range batch.Problems[p].Sides() {
+			near(t, max(0, gradient[down[s]]-gradient[up[s]]), 0, 1.5*tol, "problem %d: true gap", p)
+		}
+	}
+	if len(result.Solutions) != len(batch.Problems) {
+		t.Fatalf("%d solutions to %d problems", len(result.Solutions), len(batch.Problems))
+	}
+	return result
+}

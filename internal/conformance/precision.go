@@ -1,0 +1,79 @@
+package conformance
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/svmgpu/svmgpu/dataset"
+	"github.com/svmgpu/svmgpu/internal/kernel"
+	"github.com/svmgpu/svmgpu/internal/operand"
+	"github.com/svmgpu/svmgpu/solver"
+)
+
+// testPrecision checks which variant a fit ends in, and that its answer is right.
+func testPrecision(t *testing.T, backend solver.Backend) {
+	const n, width = 60, 5
+	groups, rbf := Classes(n, 2), kernel.Func{Kind: kernel.RBF, Gamma: 1}
+	// apart moves every other pair of rows far away, which no centring can undo.
+	apart := func(offset, distance float64) dataset.Matrix {
+		x := Clouds(3, operand.Float32, n, width, 2)
+		for i := range n {
+			x.Data[i*width] += offset + distance*float64(i/2%2)
+		}
+		return x
+	}
+	fastest := func(p operand.Precision) solver.Variant {
+		variants := backend.Variants()
+		return variants[slices.IndexFunc(variants, func(v solver.Variant) bool { return v.Precision() == p })]
+	}
+	expect := func(t *testing.T, backend solver.Backend, batch *solver.Batch, p operand.Precision) {
+		t.Helper()
+		if got := CheckBatch(t, backend, batch).Arithmetic; got != fastest(p).Name() {
+			t.Fatalf("solved in %s, want %s", got, fastest(p).Name())
+		}
+	}
+	for _, c := range []struct {
+		name string
+		x    dataset.Matrix
+		want operand.Precision
+	}{
+		{"byte multiples", Clouds(3, operand.Int8, n, width, 2), operand.Int8},
+		{"real values", apart(0, 0), operand.Float32},
+		{"a large common offset", apart(1e5, 0), operand.Float32},
+		{"float32 cancels", apart(0, 1e3), operand.Float64},
+		{"float64 cancels", apart(0, 1e8), operand.Direct},
+	} {
+		t.Run(c.name, func(t *testing.T) { expect(t, backend, Pairs(c.x, rbf, groups, 1), c.want) })
+	}
+
+	t.Run("the audit catches a corrupted kernel", func(t *testing.T) {
+		batch, broken := Pairs(apart(0, 0), rbf, groups, 1), corrupted{fastest(operand.Float32)}
+		expect(t, Backend{broken, fastest(operand.Float64)}, batch, operand.Float64)
+		_, err := solver.SMO(context.Background(), Backend{broken}, batch, solver.Settings{Tol: 1e-3})
+		if err == nil || !strings.Contains(err.Error(), "gradients are off") {
+			t.Fatalf("with nothing to fall back on: %v", err)
+		}
+	})
+	t.Run("overflow", func(t *testing.T) {
+		batch := Pairs(apart(100, 0), kernel.Func{Kind: kernel.Poly, Gamma: 1, Degree: 100}, groups, 1)
+		if _, err := solver.SMO(context.Background(), backend, batch, solver.Settings{Tol: 1e-3}); !errors.Is(err, solver.ErrOverflow) {
+			t.Fatalf("got %v", err)
+		}
+	})
+}
+
+// corrupted trains with a gamma that is a little off.
+type corrupted struct{ solver.Variant }
+
+func (c corrupted) Train(ctx context.Context, rows *operand.Rows, groups [][]int32) (solver.Workspace, error) {
+	f := rows.Kernel
+	f.Gamma *= 1.05
+	wrong, err := operand.NewEncoding(rows.X, f, rows.Precision).Bind(ctx, rows.X, 0)
+	if err != nil {
+		return nil, err
+	}
+	return c.Variant.Train(ctx, wrong, groups)
+}

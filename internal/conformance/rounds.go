@@ -1,0 +1,138 @@
+package conformance
+
+import (
+	"context"
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/svmgpu/svmgpu/internal/operand"
+	"github.com/svmgpu/svmgpu/solver"
+)
+
+// testRounds checks the contract of Load and of each Step, with rows, working sets
+// and counts of changed variables on both sides of the backends' block sizes.
+func testRounds(t *testing.T, variant solver.Variant) {
+	cases := []struct{ group, width, fresh, started int }{
+		{1, 2, 4, 0},
+		{16, 70, 32, 7},
+		{127, 5, 128, 63},
+		{128, 20, 132, 64},
+		{129, 3, 260, 65},
+		{300, 9, 12, 256},
+		{513, 2, 32, 257},
+		{2049, 2, 64, 3},
+	}
+	if testing.Short() {
+		cases = cases[1:5]
+	}
+	for i, c := range cases {
+		functions := kernels(variant, c.width)
+		n := 3*c.group + 1
+		x, groups := Clouds(uint64(i), variant.Precision(), n, c.width, 3), Classes(n, 3)
+		batch := Pairs(x, functions[i%len(functions)], groups, 2)
+		points := table(x, 0)
+		batch.Problems = append(batch.Problems[1:], regression(points, groups[0]), nuClassification(groups, float64(c.started)-0.5))
+		checkRounds(t, variant, batch, points, c.fresh)
+	}
+}
+
+func checkRounds(t *testing.T, variant solver.Variant, batch *solver.Batch, points [][]float64, fresh int) {
+	ctx := context.Background()
+	w, err := variant.Train(ctx, bind(t, operand.NewEncoding(batch.X, batch.Kernel, variant.Precision()), batch.X), batch.Groups)
+	must(t, err)
+	defer w.Close()
+	if count, err := w.Admit(batch.Problems); err != nil || count != len(batch.Problems) {
+		t.Fatalf("admitted %d problems: %v", count, err)
+	}
+	var audits []*roundAudit
+	var states []*solver.State
+	for p := range batch.Problems {
+		d := newDual(batch, points, &batch.Problems[p])
+		state := &solver.State{Problem: &batch.Problems[p], Bound: d.bound, Beta: slices.Clone(d.start), Gradient: slices.Clone(d.linear)}
+		states = append(states, state)
+		audits = append(audits, &roundAudit{dual: d, state: state, before: slices.Clone(d.start), roundoff: roundoff(variant)})
+	}
+	statuses, err := w.Load(ctx, states)
+	must(t, err)
+	must(t, w.Sync(ctx))
+	for p, a := range audits {
+		a.checkState(t, statuses[p])
+	}
+	for round := range 3 {
+		// Each round leaves one more problem out.
+		var tasks []solver.Task
+		for p := round; p < len(states); p++ {
+			tasks = append(tasks, solver.Task{Problem: p, Fresh: fresh, Keep: fresh / 3, Tolerance: 0.01, MaxSteps: 90})
+		}
+		statuses, err = w.Step(ctx, tasks)
+		must(t, err)
+		must(t, w.Sync(ctx))
+		for k, task := range tasks {
+			audits[task.Problem].checkStep(t, task, statuses[k])
+		}
+	}
+}
+
+// roundAudit follows one problem.
+type roundAudit struct {
+	*dual
+	state     *solver.State
+	roundoff  float64
+	before    []float64 // β at the last check
+	objective float64
+	status    solver.Status
+}
+
+// checkState checks feasibility, gradients and the reported extremes.
+func (a *roundAudit) checkState(t *testing.T, status solver.Status) {
+	t.Helper()
+	beta, gradient := a.state.Beta, a.state.Gradient
+	var drift [2]float64
+	length := 1.0
+	for v, b := range beta {
+		near(t, b, a.bound[v]/2, math.Abs(a.bound[v]/2), "β[%d] of %d within its bounds", v, len(beta))
+		drift[a.side(v)] += b - a.start[v]
+		length += math.Abs(b)
+	}
+	a.objective = 0
+	for v, g := range gradient {
+		sum, largest := a.sum(beta, a.points[v])
+		near(t, g, sum+a.linear[v], a.roundoff*length*max(1, largest), "%v: gradient %d of %d", a.kernel.Kind, v, len(beta))
+		a.objective += beta[v] * (sum/2 + a.linear[v])
+	}
+	up, down := a.extremes(beta, gradient)
+	for s := range 2 {
+		near(t, drift[s], 0, 1e-12*length, "change of Σβ on side %d", s)
+		wantUp, wantDown := math.Inf(1), math.Inf(-1)
+		if up[s] >= 0 {
+			wantUp = gradient[up[s]]
+		}
+		if down[s] >= 0 {
+			wantDown = gradient[down[s]]
+		}
+		near(t, status.Up[s], wantUp, 0, "least up gradient on side %d", s)
+		near(t, status.Down[s], wantDown, 0, "greatest down gradient on side %d", s)
+	}
+	a.status = status
+	copy(a.before, beta)
+}
+
+// checkStep also checks a round's counts, and that it made progress if it could.
+func (a *roundAudit) checkStep(t *testing.T, task solver.Task, status solver.Status) {
+	t.Helper()
+	changed := 0
+	for v, b := range a.state.Beta {
+		if b != a.before[v] {
+			changed++
+		}
+	}
+	last, objective := a.status, a.objective
+	if status.Changed != changed || changed > last.Kept+task.Fresh || status.Kept > task.Keep || status.Steps > task.MaxSteps {
+		t.Fatalf("%+v changed %d variables after %+v, and reports %+v", task, changed, last, status)
+	}
+	a.checkState(t, status)
+	if last.Gap() > 1.01*task.Tolerance && a.objective >= objective {
+		t.Fatalf("a round at gap %g took the objective from %v to %v", last.Gap(), objective, a.objective)
+	}
+}

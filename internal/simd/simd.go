@@ -1,0 +1,76 @@
+// Package simd holds the CPU's micro-kernels: generated assembly for AVX2 and
+// AVX-512, and a portable twin of each, which is also its specification.
+//
+// The assembly checks no bounds. The build tag "purego" leaves it out.
+package simd
+
+//go:generate go run -C gen . -out ../kernels_amd64.s -stubs ../kernels_amd64.go -pkg simd
+
+// Float is the type of a kernel value.
+type Float interface{ float32 | float64 }
+
+// Product multiplies [Kernels.Rows] rows by a panel of [Kernels.Columns] rows:
+//
+//	out[r*outStride+c] = Σ over k in live of a[r*stride+k] × b[k*Columns+c].
+//
+// Leaving out of live the places where all of a's rows are zero saves their cost.
+type Product[T Float] func(a []T, stride int, live []int32, b, out []T, outStride int)
+
+// Finish turns the first columns dot products in each of len(a) rows of values
+// into kernel values. With t = dot·a[r][0]·scales[c] + a[r][1] + offsets[c], they
+// become a function of t. columns is a multiple of [Kernels.Columns].
+type Finish[T Float] func(values []T, stride, columns int, a [][2]T, scales, offsets []T, degree int)
+
+// Term is a row of values, by its place in some slice, and a weight for it.
+type Term = struct {
+	Offset int
+	Weight float64
+}
+
+// Kernels are the micro-kernels for one type on one instruction set.
+type Kernels[T Float] struct {
+	Rows, Columns int
+
+	Product  Product[T]
+	Distance Product[T] // with −(a − b)² in place of a × b; for float64 only
+
+	Exp2  Finish[T] // 2^t; results under 2⁻⁸⁰ may be any number that small
+	Power Finish[T] // t^degree
+
+	// Accumulate adds Σ Weight × values[Offset+c] to sums[c], for each c under
+	// AccumulateWidth, taking the terms in order.
+	Accumulate      func(sums []float64, values []T, terms []Term)
+	AccumulateWidth int
+
+	// Step and Partner are the two passes of an SMO step. Their slices have a length
+	// that is a multiple of Columns, and a mask is 0 for a variable that may be
+	// chosen and −Inf for any other. They return −1 when there is none.
+
+	// Step adds step × (rowI − rowJ) to g, and returns the place of the least g.
+	Step func(g, mask, rowI, rowJ []T, step T) int
+	// Partner returns the place of a greatest gain (g − gi)²/η among g > gi, to
+	// three digits, where η = max(kii + diagonal − 2 rowI, floor). It also returns
+	// the greatest g − gi, or 0.
+	Partner func(g, mask, rowI, diagonal []T, gi, kii, floor T) (place int, violation T)
+}
+
+// ISA is an instruction set's micro-kernels.
+type ISA struct {
+	Name    string
+	Float32 Kernels[float32]
+	Float64 Kernels[float64]
+
+	// Pairs and Quads are exact products of integers, with the shape of Float32's.
+	// Each word of a and b holds the bits of several integers, and the sums must
+	// fit an int32.
+
+	// Pairs takes two 16-bit integers a word.
+	Pairs Product[float32]
+	// Quads, which may be nil, takes four bytes a word. b's are less 128, as signed
+	// bytes; to make up for it, the last word of each row of a (at stride − 1) is
+	// the int32 128 × the sum of its bytes.
+	Quads Product[float32]
+}
+
+// Available returns the instruction sets that this processor runs, fastest first.
+func Available() []*ISA { return append(native(), &portable) }
