@@ -1,0 +1,122 @@
+// Working-set selection, in two steps so that no block reads a whole problem.
+//
+// Variable v falls into bucket v % buckets. scan finds each bucket's most
+// promising up and down variable, and pick ranks only those. Two of the best may
+// share a bucket, and then the second waits a round; the very best never waits.
+#pragma once
+
+#include "collectives.cuh"
+
+__device__ __forceinline__ bool can_rise(double beta, double bound) {
+  return beta < fmax(bound, 0.0);
+}
+__device__ __forceinline__ bool can_fall(double beta, double bound) {
+  return beta > fmin(bound, 0.0);
+}
+
+__device__ __forceinline__ int side_of(const Problem& problem, double bound) {
+  return problem.sides == 2 && bound < 0;
+}
+
+// Candidate list 2 * side holds up variables, and the next one down variables.
+// A variable's urgency in them is -g and g.
+__device__ __forceinline__ u64& greatest_urgency(Status& status, int list) {
+  return list % 2 == 0 ? status.up[list / 2] : status.down[list / 2];
+}
+
+// Adds the parts that sum_values left to the gradients, finds the candidates, and
+// raises the status's extremes, which must start at zero.
+//
+// Grid: (buckets / blockDim.x, tasks), or larger. A thread takes one bucket.
+__device__ __forceinline__ void scan(const Task* tasks, const Job* updates) {
+  const Problem problem = *tasks[blockIdx.y].problem;
+  const Job& update = updates[blockIdx.y];
+  const int bucket = blockIdx.x * blockDim.x + threadIdx.x;
+  if (bucket >= problem.buckets) return;  // whole warps: there are at least 32
+  const int parts = min(int((*update.b.count + kTile - 1) / kTile), kUpdateLanes);
+  const double* const sums = static_cast<const double*>(update.out);
+  const i64 stride = update.stride;
+
+  u64 extreme[4] = {}, best[4] = {};
+  int candidate[4] = {-1, -1, -1, -1};
+  for (i64 v = bucket; v < problem.variables; v += problem.buckets) {
+    const i64 r = v < problem.rows ? v : v - problem.rows;
+    const double beta = problem.beta[v], bound = problem.bound[v];
+    const bool taken = problem.taken[v];
+    double g = problem.gradient[v];
+#pragma unroll
+    for (int part = 0; part < kUpdateLanes; part++) g += part < parts ? sums[part * stride + r] : 0;
+    problem.gradient[v] = g;
+
+    if (!(fabs(g) < INFINITY)) extreme[0] = ~0ull;
+#pragma unroll
+    for (int list = 0; list < 4; list++) {
+      const bool movable = list % 2 == 0 ? can_rise(beta, bound) : can_fall(beta, bound);
+      if (!movable || list / 2 != side_of(problem, bound)) continue;
+      const u64 urgency = order_key(list % 2 == 0 ? -g : g);
+      extreme[list] = max(extreme[list], urgency);
+      if (!taken && urgency > best[list]) {
+        best[list] = urgency;
+        candidate[list] = v;
+      }
+    }
+  }
+#pragma unroll
+  for (int list = 0; list < 4; list++) {
+    if (list >= 2 * problem.sides) break;
+    problem.candidates[list * problem.buckets + bucket] = candidate[list];
+#pragma unroll
+    for (int step = kWarp / 2; step > 0; step /= 2) {
+      extreme[list] = max(extreme[list], __shfl_xor_sync(kAllLanes, extreme[list], step));
+    }
+    if (threadIdx.x % kWarp == 0)
+      atomicMax(&greatest_urgency(*problem.status, list), extreme[list]);
+  }
+}
+
+// Appends each list's most urgent candidates to the kept variables.
+//
+// Grid: tasks. A block has at least buckets / kOwned threads.
+__device__ __forceinline__ void pick(const Task* tasks) {
+  // A key is how far a candidate trails the most urgent variable, then its number.
+  __shared__ u64 keys[kMaxBuckets];
+  constexpr u64 kNone = ~0ull;
+
+  const Problem problem = *tasks[blockIdx.x].problem;
+  const int lists = 2 * problem.sides, buckets = problem.buckets;
+  const int quota = min(int(tasks[blockIdx.x].fresh / lists), buckets);
+  int size = problem.status->kept;
+  for (int list = 0; list < lists; list++) {
+    const double greatest = from_order_key(greatest_urgency(*problem.status, list));
+    for (int bucket = threadIdx.x; bucket < buckets; bucket += blockDim.x) {
+      const int v = problem.candidates[list * buckets + bucket];
+      keys[bucket] = kNone;
+      if (v < 0) continue;
+      const double urgency = list % 2 == 0 ? -problem.gradient[v] : problem.gradient[v];
+      keys[bucket] = u64{order_key(static_cast<float>(greatest - urgency))} << 32 | v;
+    }
+    sort_keys(keys, buckets);
+
+    int variable[kOwned];
+    bool joins[kOwned];
+#pragma unroll
+    for (int e = 0; e < kOwned; e++) {
+      const int place = kOwned * threadIdx.x + e;
+      const u64 key = place < quota ? keys[place] : kNone;
+      variable[e] = static_cast<int>(key);
+      // A free variable may have joined already, from the list before.
+      joins[e] = key != kNone && !problem.taken[variable[e]];
+    }
+    const Rank rank = rank_flags(joins);  // also: the keys are read
+    int at = size + rank.before;
+#pragma unroll
+    for (int e = 0; e < kOwned; e++) {
+      if (!joins[e]) continue;
+      problem.taken[variable[e]] = true;
+      problem.set[at] = variable[e];
+      problem.set_row[at++] = problem.row[variable[e] % int(problem.rows)];
+    }
+    size += rank.total;
+  }
+  if (threadIdx.x == 0) problem.status->size = size;
+}

@@ -1,0 +1,87 @@
+//go:build cuda
+
+package gpu
+
+import (
+	"math"
+
+	"gorgonia.org/cu"
+
+	"github.com/svmgpu/svmgpu/solver"
+)
+
+// This file mirrors cuda/abi.cuh, which explains each name.
+
+const (
+	warp           = 32
+	tile           = 128
+	productThreads = 256
+	slab           = 64
+	updateLanes    = 4
+	maxBuckets     = 4096
+	owned          = 4
+	maxThreads     = 1024
+)
+
+type matrix struct {
+	rows, terms cu.DevicePtr
+}
+
+type product struct {
+	a, b                matrix
+	pitch, kind, degree int64
+}
+
+type selection struct {
+	index array[int32]
+	count array[int64]
+}
+
+type job struct {
+	a, b              selection
+	out               cu.DevicePtr
+	stride, symmetric int64
+	weights           array[float64]
+}
+
+type status struct {
+	up, down                   [2]uint64
+	size, kept, changed, steps int64
+}
+
+type problem struct {
+	rows, variables, sides, buckets     int64
+	row                                 array[int32]
+	bound, beta, gradient               array[float64]
+	taken                               array[uint8]
+	candidates, set, setRow, changedRow array[int32]
+	change                              array[float64]
+	status                              array[status]
+}
+
+type task struct {
+	problem               array[problem]
+	fresh, keep, maxSteps int64
+	tolerance             float64
+}
+
+func (s *status) decode() solver.Status {
+	return solver.Status{
+		Up:      [2]float64{-fromOrderKey(s.up[0]), -fromOrderKey(s.up[1])},
+		Down:    [2]float64{fromOrderKey(s.down[0]), fromOrderKey(s.down[1])},
+		Kept:    int(s.kept),
+		Changed: int(s.changed),
+		Steps:   int(s.steps),
+	}
+}
+
+// fromOrderKey inverts order_key. Zero gives −Inf, and all ones NaN.
+func fromOrderKey(key uint64) float64 {
+	switch {
+	case key == 0:
+		return math.Inf(-1)
+	case key>>63 == 1:
+		return math.Float64frombits(key ^ 1<<63)
+	}
+	return math.Float64frombits(^key)
+}

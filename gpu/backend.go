@@ -1,0 +1,124 @@
+//go:build cuda
+
+package gpu
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"gorgonia.org/cu"
+
+	"github.com/svmgpu/svmgpu/internal/driver"
+	"github.com/svmgpu/svmgpu/internal/operand"
+	"github.com/svmgpu/svmgpu/solver"
+)
+
+// Backend is an open GPU. It is safe for concurrent use.
+type Backend struct {
+	device   *device
+	variants []solver.Variant
+}
+
+// Devices starts the driver and lists the GPUs.
+func Devices() ([]Info, error) {
+	if err := driver.Start(); err != nil {
+		return nil, err
+	}
+	count, err := cu.NumDevices()
+	if err != nil {
+		return nil, fmt.Errorf("counting GPUs: %w", err)
+	}
+	infos := make([]Info, count)
+	for i := range infos {
+		if infos[i], err = describe(i); err != nil {
+			return nil, fmt.Errorf("querying GPU %d: %w", i, err)
+		}
+	}
+	return infos, nil
+}
+
+func describe(index int) (Info, error) {
+	handle, err := cu.GetDevice(index)
+	if err != nil {
+		return Info{}, err
+	}
+	info := Info{Index: index}
+	var errs [4]error
+	info.Name, errs[0] = handle.Name()
+	info.Major, errs[1] = handle.Attribute(cu.ComputeCapabilityMajor)
+	info.Minor, errs[2] = handle.Attribute(cu.ComputeCapabilityMinor)
+	info.Memory, errs[3] = handle.TotalMem()
+	return info, errors.Join(errs[:]...)
+}
+
+// Open starts a GPU, which takes a good part of a second. It checks each kernel
+// variant against the host, and one that disagrees is never used.
+func Open(options Options) (*Backend, error) {
+	infos, err := Devices()
+	if err != nil {
+		return nil, err
+	}
+	if options.Device < 0 || options.Device >= len(infos) {
+		return nil, fmt.Errorf("there is no GPU %d: the driver finds %d, numbered from 0", options.Device, len(infos))
+	}
+	info := infos[options.Device]
+	if 10*info.Major+info.Minor < 75 {
+		return nil, fmt.Errorf("%s has compute capability %d.%d, and 7.5 is needed", info.Name, info.Major, info.Minor)
+	}
+	d, err := openDevice(info, options)
+	if err != nil {
+		return nil, err
+	}
+	b := &Backend{device: d}
+	var fault error
+	working := false
+	for _, e := range engines {
+		v := &variant{engine: e, device: d}
+		v.fault = solver.CheckVariant(context.Background(), v).Err
+		b.variants = append(b.variants, v)
+		fault, working = v.fault, working || v.fault == nil
+	}
+	if !working {
+		return nil, errors.Join(fmt.Errorf("no kernel works on %s: %w", info.Name, fault), b.Close())
+	}
+	return b, nil
+}
+
+// Name returns "cuda".
+func (*Backend) Name() string { return "cuda" }
+
+// Device returns the GPU's name.
+func (b *Backend) Device() string { return b.device.info.Name }
+
+// Variants implements [solver.Backend].
+func (b *Backend) Variants() []solver.Variant { return b.variants }
+
+// Close frees everything on the GPU. Later use of the backend is an error.
+func (b *Backend) Close() error { return b.device.close() }
+
+// engine names one of cuda/engines.cuh.
+type engine struct {
+	name      string
+	suffix    string // of its kernels
+	precision operand.Precision
+	split     bool // split_rows must rewrite its rows
+}
+
+var engines = []engine{
+	{"tensor-int8", "bytes", operand.Int8, false},
+	{"tensor-split", "split", operand.Float32, true},
+	{"float32", "float32", operand.Float32, false},
+	{"float64", "float64", operand.Float64, false},
+	{"float64-direct", "direct", operand.Direct, false},
+}
+
+type variant struct {
+	engine
+	device *device
+	fault  error
+}
+
+func (v *variant) Name() string                 { return v.name }
+func (v *variant) Precision() operand.Precision { return v.precision }
+func (v *variant) Fault() error                 { return v.fault }

@@ -1,0 +1,25 @@
+//go:build cuda
+
+package gpu
+
+import (
+	"testing"
+
+	"github.com/svmgpu/svmgpu/internal/conformance"
+)
+
+func open(t testing.TB, options Options) *Backend {
+	t.Helper()
+	backend, err := Open(options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if err := backend.Close(); err != nil {
+			t.Error(err)
+		}
+	})
+	return backend
+}
+
+func TestConformance(t *testing.T) { conformance.Run(t, open(t, Options{})) }

@@ -1,0 +1,142 @@
+//go:build cuda
+
+package gpu
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"sync"
+	"unsafe"
+
+	"gorgonia.org/cu"
+
+	"github.com/svmgpu/svmgpu/cuda"
+)
+
+// device is a GPU's primary context, with the kernels loaded. All work goes to the
+// default stream, in order.
+type device struct {
+	Options
+	info    Info
+	handle  cu.Device
+	context cu.CUContext
+
+	mutex     sync.Mutex // held by whoever is calling the driver
+	closed    bool
+	module    cu.Module
+	functions map[string]cu.Function
+	staging   staging
+	events    []cu.Event // for stopwatches
+	pool      pool
+}
+
+func openDevice(info Info, options Options) (*device, error) {
+	d := &device{Options: options, info: info, functions: map[string]cu.Function{}}
+	var err error
+	if d.handle, err = cu.GetDevice(info.Index); err == nil {
+		d.context, err = d.handle.RetainPrimaryCtx()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("opening %s: %w", info.Name, err)
+	}
+	c := d.newClient()
+	err = c.do(func() {
+		if d.module, err = cu.LoadData(cuda.Image); !c.check("loading the kernels", err) {
+			return
+		}
+		// The driver loads a kernel's code when it is first looked up.
+		for _, name := range kernelNames() {
+			d.functions[name], err = d.module.Function(name)
+			c.check("loading "+name, err)
+		}
+		c.openStaging()
+		c.measureFreeMemory()
+	})
+	if err != nil {
+		return nil, errors.Join(err, d.close())
+	}
+	return d, nil
+}
+
+func kernelNames() []string {
+	names := []string{
+		"smo_float32", "smo_float64", "combine_float32", "combine_float64",
+		"split_rows", "scan_variables", "pick_set",
+	}
+	for _, e := range engines {
+		names = append(names, "store_"+e.suffix, "sum_"+e.suffix)
+	}
+	return names
+}
+
+var errClosed = errors.New("the GPU backend is closed")
+
+func (d *device) close() error {
+	c := d.newClient()
+	err := c.do(func() {
+		d.closed = true
+		errs := []error{cu.Synchronize(), d.pool.freeAll(), d.staging.free()}
+		for i := range d.events {
+			errs = append(errs, cu.DestroyEvent(&d.events[i]))
+		}
+		if d.module != (cu.Module{}) {
+			errs = append(errs, d.module.Unload())
+		}
+		c.check("closing", errors.Join(append(errs, d.handle.ReleasePrimaryCtx())...))
+	})
+	if errors.Is(err, errClosed) {
+		return nil
+	}
+	return err
+}
+
+// do runs calls with the device to itself and its context current, and returns the
+// first failure among them. After one, the client's methods do nothing.
+func (c *client) do(calls func()) error {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.closed {
+		return errClosed
+	}
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	c.err, c.laps = nil, c.laps[:0]
+	if c.check("selecting the device", cu.SetCurrentContext(c.context)) {
+		calls()
+	}
+	return c.err
+}
+
+// check records a driver call's failure, and reports whether all is still well.
+func (c *client) check(action string, err error) bool {
+	if err != nil {
+		c.fail(fmt.Errorf("CUDA error while %s on %s: %w (the cpu backend needs no GPU)", action, c.info.Name, err))
+	}
+	return c.err == nil
+}
+
+func (c *client) fail(err error) {
+	if c.err == nil {
+		c.err = err
+	}
+}
+
+type grid struct{ x, y, z int }
+
+// launch starts a kernel. Its arguments are device addresses or integers.
+func (c *client) launch(name string, blocks grid, threads int, arguments ...cu.DevicePtr) {
+	if c.err != nil {
+		return
+	}
+	slots := make([]unsafe.Pointer, len(arguments))
+	for i := range arguments {
+		slots[i] = unsafe.Pointer(&arguments[i])
+	}
+	c.work.Launches++
+	c.check("launching "+name, c.functions[name].Launch(
+		blocks.x, max(1, blocks.y), max(1, blocks.z), threads, 1, 1, 0, cu.NoStream, slots))
+}
+
+func ceilDiv(n, unit int) int { return (n + unit - 1) / unit }
+func roundUp(n, unit int) int { return ceilDiv(n, unit) * unit }

@@ -1,0 +1,17 @@
+//go:build !cuda
+
+package gpu
+
+import "github.com/svmgpu/svmgpu/solver"
+
+// Backend is an open GPU, of which this build can have none.
+type Backend struct{ solver.Backend }
+
+// Devices returns ErrNotBuilt.
+func Devices() ([]Info, error) { return nil, ErrNotBuilt }
+
+// Open returns ErrNotBuilt.
+func Open(Options) (*Backend, error) { return nil, ErrNotBuilt }
+
+// Close does nothing.
+func (*Backend) Close() error { return nil }

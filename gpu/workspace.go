@@ -1,0 +1,235 @@
+//go:build cuda
+
+package gpu
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math/bits"
+	"time"
+	"unsafe"
+
+	"github.com/svmgpu/svmgpu/internal/operand"
+	"github.com/svmgpu/svmgpu/internal/view"
+	"github.com/svmgpu/svmgpu/solver"
+)
+
+// maxProblems of a wave fit a grid's second and third dimensions.
+const maxProblems = 1<<16 - 1
+
+// workspace is a batch on the device. Its buffers are, in order, the rows, the
+// wave's state, and the tiles of the working sets.
+type workspace struct {
+	*client
+	variant *variant
+	groups  [][]int32
+	product array[product]
+	limits  solver.WorkingSet
+	// room is the memory left after the rows, and stateAt and tilesAt are where
+	// the buffers of the wave and of the tiles begin.
+	room, stateAt, tilesAt int
+
+	states   []*solver.State
+	problems []problem // with device addresses
+	last     []status
+	sums     []array[float64] // each problem's parts of a gradient update
+	on       struct {         // the device
+		problems array[problem]
+		statuses array[status]
+		tasks    array[task]
+		jobs     array[job]
+	}
+	tiles buffer
+}
+
+// Train implements [solver.Variant].
+func (v *variant) Train(ctx context.Context, rows *operand.Rows, groups [][]int32) (solver.Workspace, error) {
+	w := &workspace{client: v.device.newClient(), variant: v, groups: groups}
+	err := w.do(func() {
+		w.measureFreeMemory()
+		m := w.newMatrix(rows.Encoding, rows.Count)
+		v.uploadRows(ctx, w.client, m, rows, 0, rows.Count)
+		w.product = uploaded(ctx, w.client, []product{newProduct(rows.Encoding, m, m)})
+		w.room, w.stateAt = w.pool.available(), len(w.buffers)
+	})
+	if err != nil {
+		w.Close()
+		return nil, err
+	}
+	// One block of the SMO kernel holds a working set, and its tile must leave
+	// room for the problems.
+	size := owned * maxThreads
+	if v.precision.Wide() {
+		size /= 2
+	}
+	size = tune("SIZE", size)
+	for size > tile && w.tileBytes(size) > w.room/2 {
+		size /= 2
+	}
+	w.limits = solver.WorkingSet{Size: size, Fresh: min(tune("FRESH", 512), size/2)}
+	return w, nil
+}
+
+func (w *workspace) WorkingSet() solver.WorkingSet { return w.limits }
+
+// shape returns a problem's sizes, with no addresses yet.
+func (w *workspace) shape(p *solver.Problem) problem {
+	variables := p.Variables(w.groups)
+	return problem{
+		rows:      int64(p.Rows(w.groups)),
+		variables: int64(variables),
+		sides:     int64(p.Sides()),
+		buckets:   int64(min(max(warp, 1<<bits.Len(uint(variables-1))), maxBuckets)),
+	}
+}
+
+func (w *workspace) setCapacity(p *problem) int { return min(int(p.variables), w.limits.Size) }
+func (p *problem) candidateCount() int          { return int(2 * p.sides * p.buckets) }
+
+// stateBytes returns the device memory that Load takes for a problem.
+func (w *workspace) stateBytes(p *problem) int {
+	const perVariable, perRow, perMember = 3*8 + 1, 4 + updateLanes*8, 3*4 + 8
+	const perStart = 4 + 8 // a row's place among the starting coefficients
+	return perVariable*int(p.variables) + (perRow+perStart)*int(p.rows) + perMember*w.setCapacity(p) +
+		4*p.candidateCount() + view.Size[problem]() + view.Size[status]() + view.Size[task]() + 2*view.Size[job]()
+}
+
+// Admit leaves half of the room for tiles, unless the first problem needs it.
+func (w *workspace) Admit(problems []solver.Problem) (int, error) {
+	deviceBytes, hostBytes := 0, int64(0)
+	problems = problems[:min(len(problems), maxProblems)]
+	for i := range problems {
+		p := w.shape(&problems[i])
+		deviceBytes += w.stateBytes(&p)
+		hostBytes += solver.HostBytesPerVariable * p.variables
+		if need := deviceBytes + w.tileBytes(w.setCapacity(&p)); i == 0 && need > w.room {
+			w.mutex.Lock()
+			defer w.mutex.Unlock()
+			return 0, fmt.Errorf("a problem of %d rows does not fit: %w", p.rows, w.outOfMemory(need))
+		}
+		if i > 0 && (deviceBytes > w.room/2 || hostBytes > cmp.Or(w.HostMemory, 2<<30)) {
+			return i, nil
+		}
+	}
+	return len(problems), nil
+}
+
+func (w *workspace) Load(ctx context.Context, states []*solver.State) ([]solver.Status, error) {
+	w.states = states
+	if len(states) == 0 {
+		return nil, nil
+	}
+	starts, err := solver.Supports(ctx, states, w.groups, w.Threads)
+	if err != nil {
+		return nil, err
+	}
+	tasks := make([]solver.Task, len(states))
+	for i := range tasks {
+		tasks[i].Problem = i
+	}
+	err = w.do(func() {
+		w.releaseFrom(w.stateAt)
+		w.place(ctx)
+		// The starting β enters the gradients as if a round had just changed it.
+		var rows [][]int32
+		var coefs [][]float64
+		w.last = make([]status, len(states))
+		for i, start := range starts {
+			rows, coefs = append(rows, start.Index), append(coefs, start.Coef)
+			w.last[i].changed = int64(len(start.Index))
+		}
+		upload(ctx, w.client, w.on.statuses, w.last)
+		r := w.newRound(tasks)
+		row, coef := uploaded(ctx, w.client, rows...), uploaded(ctx, w.client, coefs...)
+		for i, start := range starts {
+			r.updates[i].b.index, r.updates[i].weights = row, coef
+			row, coef = row.from(len(start.Index)), coef.from(len(start.Index))
+		}
+		w.tilesAt, w.tiles = len(w.buffers), buffer{}
+		w.sendRound(ctx, r)
+		w.finishRound(ctx, r)
+	})
+	return w.statuses(tasks), err
+}
+
+// place lays the states out on the device, each array holding all the problems'.
+func (w *workspace) place(ctx context.Context) {
+	count := len(w.states)
+	w.problems, w.sums = make([]problem, count), make([]array[float64], count)
+	var rows [][]int32
+	var variables, rowCount, members, candidates int
+	for i, state := range w.states {
+		p := w.shape(state.Problem)
+		w.problems[i] = p
+		variables, rowCount = variables+int(p.variables), rowCount+int(p.rows)
+		members, candidates = members+w.setCapacity(&p), candidates+p.candidateCount()
+		for _, g := range state.Groups {
+			rows = append(rows, w.groups[g])
+		}
+	}
+	c := w.client
+	w.on.problems, w.on.statuses = newArray[problem](c, count), newArray[status](c, count)
+	w.on.tasks, w.on.jobs = newArray[task](c, count), newArray[job](c, 2*count)
+	sums := newArray[float64](c, updateLanes*rowCount)
+	next := problem{
+		row:        newArray[int32](c, rowCount),
+		bound:      newArray[float64](c, variables),
+		beta:       newArray[float64](c, variables),
+		gradient:   newArray[float64](c, variables),
+		taken:      newArray[uint8](c, variables),
+		candidates: newArray[int32](c, candidates),
+		set:        newArray[int32](c, members),
+		setRow:     newArray[int32](c, members),
+		changedRow: newArray[int32](c, members),
+		change:     newArray[float64](c, members),
+		status:     w.on.statuses,
+	}
+	defer w.work.Since("upload", time.Now())
+	upload(ctx, c, next.row, rows...)
+	upload(ctx, c, next.bound, w.column(func(s *solver.State) []float64 { return s.Bound })...)
+	upload(ctx, c, next.beta, w.column(betaOf)...)
+	upload(ctx, c, next.gradient, w.column(gradientOf)...)
+	zero(c, next.taken, variables)
+	for i, p := range w.problems {
+		next.rows, next.variables, next.sides, next.buckets = p.rows, p.variables, p.sides, p.buckets
+		w.problems[i], w.sums[i] = next, sums
+		n, m := int(p.variables), w.setCapacity(&p)
+		sums, next.row = sums.from(updateLanes*int(p.rows)), next.row.from(int(p.rows))
+		next.bound, next.beta, next.gradient = next.bound.from(n), next.beta.from(n), next.gradient.from(n)
+		next.taken, next.candidates = next.taken.from(n), next.candidates.from(p.candidateCount())
+		next.set, next.setRow = next.set.from(m), next.setRow.from(m)
+		next.changedRow, next.change = next.changedRow.from(m), next.change.from(m)
+		next.status = next.status.from(1)
+	}
+	upload(ctx, c, w.on.problems, w.problems)
+}
+
+func betaOf(s *solver.State) []float64     { return s.Beta }
+func gradientOf(s *solver.State) []float64 { return s.Gradient }
+
+func (w *workspace) column(of func(*solver.State) []float64) [][]float64 {
+	pieces := make([][]float64, len(w.states))
+	for i, state := range w.states {
+		pieces[i] = of(state)
+	}
+	return pieces
+}
+
+func (w *workspace) Sync(ctx context.Context) error {
+	if len(w.states) == 0 {
+		return nil
+	}
+	return w.do(func() {
+		defer w.work.Since("download", time.Now())
+		download(ctx, w.client, w.problems[0].beta, w.column(betaOf)...)
+		download(ctx, w.client, w.problems[0].gradient, w.column(gradientOf)...)
+	})
+}
+
+// Where the kernels find the lengths of selections.
+const (
+	rowsField    = unsafe.Offsetof(problem{}.rows)
+	sizeField    = unsafe.Offsetof(status{}.size)
+	changedField = unsafe.Offsetof(status{}.changed)
+)
