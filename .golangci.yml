@@ -21,6 +21,7 @@ linters:
     gocritic:
       disabled-checks:
         - captLocal # C, X and Q are the names in the formulas.
+        - dupSubExpr # It reports the code that cgo generates; staticcheck has the same check.
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -118,4 +118,4 @@ lint:
 	git ls-files '*.sh' .ci/run | xargs shellcheck
 	ruff check
 	ruff format --check
-	mypy
+	git ls-files '*.py' | xargs -r mypy

@@ -1,0 +1,84 @@
+#!/usr/bin/env bash
+# Usage: run.sh OUTDIR [STEP...]
+#
+# Checks and measures svmgpu on this machine's GPU, and saves each step's result in OUTDIR.
+#
+# Default steps: devices conformance benchmark sanitizer
+# On request:    peers million
+set -uo pipefail
+
+readonly skipped=77 # a step's status when this machine cannot run it
+
+# Usage: limit SECONDS COMMAND...
+limit() { timeout --kill-after 2 "$@"; }
+
+step_devices() {
+  cat "$bundle/commit"
+  limit 5 nvidia-smi
+  limit 10 "$bundle/svmgpu" devices
+}
+
+step_conformance() {
+  limit 25 "$bundle/gpu.test" -test.v | grep -v '^=== '
+}
+
+# Usage: bench SECONDS RESULT_NAME FLAG...
+bench() {
+  limit "$1" "$bundle/bench" --svmgpu "$bundle/svmgpu" --data "$bundle/data" --stages \
+    --json "$out/$2.json" "${@:3}"
+}
+
+step_benchmark() { bench 60 benchmark --backends cpu,cuda --peers none; }
+
+step_peers() { bench 3600 peers --backends cpu,cuda --peers sklearn,intelex; }
+
+step_sanitizer() {
+  local tool failed=0 log=$out/sanitizer.txt
+  local PATH=$PATH:${CUDA_HOME:-/usr/local/cuda}/bin
+  if ! command -v compute-sanitizer; then
+    echo "compute-sanitizer is not installed"
+    return "$skipped"
+  fi
+  : >"$log"
+  for tool in memcheck racecheck; do
+    echo "== $tool" >>"$log"
+    limit 35 compute-sanitizer --tool "$tool" --error-exitcode 1 --print-limit 20 \
+      "$bundle/gpu.test" -test.short -test.run TestConformance >>"$log" 2>&1 || failed=$?
+    tail -n 3 "$log"
+    if grep -q 'Device not supported' "$log"; then
+      echo "compute-sanitizer refuses this device"
+      return "$skipped"
+    fi
+  done
+  return "$failed"
+}
+
+usage() {
+  sed -n '2,7s/^# \?//p' "$0" >&2
+  exit 2
+}
+
+(($# > 0)) || usage
+out=$1
+shift
+(($# > 0)) || set -- devices conformance benchmark sanitizer
+for step; do declare -F "step_$step" >/dev/null || usage; done
+bundle=$(dirname "$(realpath "$0")")
+mkdir -p "$out" || exit
+
+status=0
+for step; do
+  start=$SECONDS
+  {
+    echo "== $step"
+    "step_$step"
+  } 2>&1 | tee -a "$out/log.txt"
+  case $? in
+    0) result=passed ;;
+    "$skipped") result=skipped ;;
+    124 | 137) result="timed out" status=1 ;;
+    *) result=failed status=1 ;;
+  esac
+  echo "$step: $result after $((SECONDS - start)) s" | tee -a "$out/summary.txt"
+done
+exit "$status"
