@@ -1,0 +1,39 @@
+package svm
+
+import "github.com/svmgpu/svmgpu/dataset"
+
+// FormatVersion is the newest version of the model file that this package reads,
+// and the one that it writes. docs/model-format.md defines it.
+const FormatVersion = 1
+
+const (
+	formatName = "svmgpu-model"
+	headerName = "model.json"
+	typeCSVC   = "c-svc"
+)
+
+// formatHeader is the part of model.json that no version may change.
+type formatHeader struct {
+	Format  string `json:"format"`
+	Version int    `json:"version"`
+}
+
+// fileHeader is model.json.
+type fileHeader struct {
+	formatHeader
+	Type    string         `json:"type"`
+	C       float64        `json:"C"`
+	Kernel  kernelHeader   `json:"kernel"`
+	Classes []string       `json:"classes"`
+	Schema  dataset.Schema `json:"schema"`
+	Scaler  dataset.Scaler `json:"scaler"`
+	Vectors vectorsHeader  `json:"vectors"`
+}
+
+// kernelHeader converts to and from kernel.Func.
+type kernelHeader struct {
+	Kind   Kernel  `json:"name"`
+	Gamma  float64 `json:"gamma,omitempty"`
+	Coef0  float64 `json:"coef0,omitempty"`
+	Degree int     `json:"degree,omitempty"`
+}

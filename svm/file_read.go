@@ -1,0 +1,139 @@
+package svm
+
+import (
+	"archive/zip"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/svmgpu/svmgpu/internal/kernel"
+	"github.com/svmgpu/svmgpu/solver"
+)
+
+// Load is [Read] for a file.
+func Load(path string) (*Model, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s: a model must be a regular file", path)
+	}
+	m, err := Read(file, info.Size())
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return m, nil
+}
+
+// Read decodes a model file of the given size. It refuses one that is cut short,
+// altered, inconsistent or of a newer version, and allocates in proportion to size.
+func Read(r io.ReaderAt, size int64) (*Model, error) {
+	archive, err := zip.NewReader(r, size)
+	if err != nil {
+		return nil, fmt.Errorf("not a svmgpu model, or a truncated one: %w", err)
+	}
+	a := &archiveReader{zip: archive, size: size}
+	var text []byte
+	a.read(headerName, func(r io.Reader, _ int64) (err error) {
+		text, err = io.ReadAll(r)
+		return err
+	})
+	var format formatHeader
+	if a.err == nil {
+		a.err = json.Unmarshal(text, &format)
+	}
+	switch {
+	case a.err != nil:
+		return nil, fmt.Errorf("not a svmgpu model, or a damaged one: %w", a.err)
+	case format.Format != formatName || format.Version < 1:
+		return nil, fmt.Errorf("not a svmgpu model: %s names no known format", headerName)
+	case format.Version > FormatVersion:
+		return nil, fmt.Errorf("the model has format version %d, newer than this svmgpu reads (%d): upgrade svmgpu",
+			format.Version, FormatVersion)
+	}
+	m, err := decode(a, text)
+	if err != nil {
+		return nil, fmt.Errorf("the model is damaged: %w", err)
+	}
+	return m, nil
+}
+
+func decode(a *archiveReader, headerText []byte) (*Model, error) {
+	var h fileHeader
+	if err := json.Unmarshal(headerText, &h); err != nil {
+		return nil, fmt.Errorf("%s: %w", headerName, err)
+	}
+	if err := h.validate(); err != nil {
+		return nil, fmt.Errorf("%s: %w", headerName, err)
+	}
+	pairs := pairCount(len(h.Classes))
+	m := &Model{
+		c: h.C, classes: h.Classes, schema: h.Schema, scaler: h.Scaler,
+		expansion:  solver.Expansion{Kernel: kernel.Func(h.Kernel), Vectors: getVectors(a, h.Vectors)},
+		support:    getArray[int32](a, "support_indices", h.Vectors.Rows),
+		intercepts: getArray[float64](a, "intercepts", pairs),
+	}
+	starts, terms := getStarts(a, "pair_starts", pairs)
+	index := getArray[int32](a, "pair_vectors", terms)
+	coef := getArray[float64](a, "pair_coefficients", terms)
+
+	notFinite := func(x float64) bool { return !finite(x) }
+	switch {
+	case a.err != nil:
+		return nil, a.err
+	case slices.ContainsFunc(coef, notFinite) || slices.ContainsFunc(m.intercepts, notFinite):
+		return nil, errors.New("a coefficient or an intercept is not finite")
+	case slices.ContainsFunc(m.support, func(row int32) bool { return row < 0 }):
+		return nil, errors.New("a support index is negative")
+	}
+	if err := m.expansion.Vectors.Validate(); err != nil {
+		return nil, fmt.Errorf("in the support vectors, %w", err)
+	}
+	m.expansion.Sums = make([]solver.Sum, pairs)
+	for p := range pairs {
+		lo, hi := starts[p], starts[p+1]
+		if !ascendsBelow(index[lo:hi], h.Vectors.Rows) {
+			return nil, fmt.Errorf("the support vectors of pair %d are out of order or out of range", p)
+		}
+		m.expansion.Sums[p] = solver.Sum{Index: index[lo:hi], Coef: coef[lo:hi]}
+	}
+	return m, nil
+}
+
+func (h *fileHeader) validate() error {
+	k := h.Kernel
+	switch {
+	case h.Type != typeCSVC:
+		return fmt.Errorf("unknown type %q", h.Type)
+	case h.C == 0, k.Kind != Linear && k.Gamma == 0, k.Kind == Poly && k.Degree == 0:
+		return errors.New("a parameter is missing")
+	case h.Vectors.Columns != h.Schema.Features || h.Schema.Features == 0:
+		return fmt.Errorf("the support vectors have %d columns for %d features", h.Vectors.Columns, h.Schema.Features)
+	case len(h.Scaler.Divisor) > h.Schema.Features:
+		return fmt.Errorf("the scaler has %d columns for %d features", len(h.Scaler.Divisor), h.Schema.Features)
+	}
+	options := Options{Kernel: k.Kind, C: h.C, Gamma: k.Gamma, Degree: k.Degree, Coef0: k.Coef0}
+	return cmp.Or(options.Validate(), checkClasses(h.Classes), h.Schema.Validate(), h.Scaler.Validate())
+}
+
+// ascendsBelow reports whether index rises strictly within [0, limit).
+func ascendsBelow(index []int32, limit int) bool {
+	last := int32(-1)
+	for _, i := range index {
+		if i <= last {
+			return false
+		}
+		last = i
+	}
+	return int(last) < limit
+}

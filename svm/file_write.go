@@ -1,0 +1,67 @@
+package svm
+
+import (
+	"archive/zip"
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+
+	"github.com/google/renameio/v2/maybe"
+)
+
+// Save writes the model to a file. Except on Windows it replaces an existing one
+// atomically, so that a failure leaves that file whole.
+func (m *Model) Save(path string) error {
+	data, err := m.MarshalBinary()
+	if err == nil {
+		err = maybe.WriteFile(path, data, 0o666)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot save %s: %w", path, err)
+	}
+	return nil
+}
+
+// MarshalBinary returns the bytes of the model's file, which [Read] accepts. They
+// depend on nothing but the model.
+func (m *Model) MarshalBinary() ([]byte, error) {
+	if m.classes == nil {
+		return nil, errEmptyModel
+	}
+	starts := make([]int64, 1, len(m.intercepts)+1)
+	var index []int32
+	var coef []float64
+	for _, sum := range m.expansion.Sums {
+		index, coef = append(index, sum.Index...), append(coef, sum.Coef...)
+		starts = append(starts, int64(len(index)))
+	}
+
+	var file bytes.Buffer
+	const headerBytes = 1 << 16
+	file.Grow(int(m.expansion.Vectors.Size()) + 4*len(m.support) + 12*len(index) + 16*len(starts) + headerBytes)
+	a := &archiveWriter{zip: zip.NewWriter(&file)}
+	header := fileHeader{
+		formatHeader: formatHeader{formatName, FormatVersion},
+		Type:         typeCSVC,
+		C:            m.c,
+		Kernel:       kernelHeader(m.expansion.Kernel),
+		Classes:      m.classes,
+		Schema:       m.schema,
+		Scaler:       m.scaler,
+		Vectors:      putVectors(a, m.expansion.Vectors),
+	}
+	putArray(a, "support_indices", m.support)
+	putArray(a, "pair_starts", starts)
+	putArray(a, "pair_vectors", index)
+	putArray(a, "pair_coefficients", coef)
+	putArray(a, "intercepts", m.intercepts)
+	a.add(headerName, func(w io.Writer) error { return json.NewEncoder(w).Encode(header) })
+	if a.err != nil {
+		return nil, a.err
+	}
+	if err := a.zip.Close(); err != nil {
+		return nil, err
+	}
+	return file.Bytes(), nil
+}
