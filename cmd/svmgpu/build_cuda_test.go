@@ -1,0 +1,54 @@
+//go:build cuda
+
+package main
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/svmgpu/svmgpu/dataset"
+)
+
+func TestCUDAAgreesWithTheCPU(t *testing.T) {
+	inFolder(t, files{"train": clouds(150, 3, 0), "test": clouds(70, 3, 0)})
+	want := object(t, "fit train --test test --backend cpu")
+	got := object(t, "fit train --test test --backend cuda --device-memory 256MiB --model m")
+	require.Subset(t, got, map[string]any{"backend": "cuda", "converged": true, "confusion": want["confusion"]})
+	require.InEpsilon(t, want["objective"], got["objective"], 1e-4)
+	for _, field := range []string{"launches", "bytes_up", "bytes_down", "device_bytes"} {
+		require.Positive(t, got[field], field)
+	}
+	require.Equal(t,
+		succeeds(t, "predict test --model m --backend cpu").stdout,
+		succeeds(t, "predict test --model m --backend cuda").stdout)
+}
+
+func TestHardCasesOnCUDA(t *testing.T) { testHardCases(t, "cuda") }
+
+func TestAutoKeepsSmallJobsOnTheCPU(t *testing.T) {
+	inFolder(t, files{"pets": pets})
+	r := succeeds(t, "fit pets --json")
+	require.Equal(t, "cpu", r.object(t)["backend"])
+	require.Contains(t, r.stderr, "using the CPU: the job is too small")
+}
+
+func TestAutoTakesAGPUThatOpens(t *testing.T) {
+	for device, opens := range map[int]bool{0: true, 99: false} {
+		var stderr strings.Builder
+		j := &job{resources: resources{backend: "auto", devices: []int{device}, memory: 1 << 30}, stderr: &stderr}
+		require.Equal(t, opens, j.chooseBackend(1e18, &dataset.Bytes{}) != nil)
+		require.Equal(t, !opens, strings.Contains(stderr.String(), "using the CPU"))
+		j.closeGPUs()
+	}
+}
+
+func TestAMissingGPUIsAnError(t *testing.T) {
+	inFolder(t, files{"pets": pets})
+	svmgpu(t, "fit pets --backend cuda --devices 0,99").failed(t, statusFailed, "cannot use --backend cuda: .*99")
+}
+
+func TestDevicesChecksTheGPU(t *testing.T) {
+	require.Regexp(t, `\ncuda 0 .*compute capability.*\n.* ok,`, succeeds(t, "devices").stdout)
+}

@@ -1,0 +1,160 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"runtime"
+	"time"
+
+	"github.com/urfave/cli/v2"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/svmgpu/svmgpu/dataset"
+	"github.com/svmgpu/svmgpu/gpu"
+	"github.com/svmgpu/svmgpu/solver"
+	"github.com/svmgpu/svmgpu/svm"
+)
+
+// job is what fit and predict share: a data file, limits, and a backend.
+type job struct {
+	resources
+	reader
+	path   string
+	stderr io.Writer
+
+	gpus                []*gpu.Backend
+	loadTime, startTime time.Duration
+	remarks             []string
+	restoreRuntime      func()
+}
+
+// newJob parses the file name, resourceFlags and readingFlags. Close the job.
+func newJob(c *cli.Context) (j *job, err error) {
+	j = &job{stderr: c.App.ErrWriter}
+	if j.path, err = fileArgument(c); err != nil {
+		return nil, err
+	}
+	if j.resources, err = parseResourceFlags(c); err != nil {
+		return nil, err
+	}
+	if j.reader, err = parseReadingFlags(c, j.threads); err != nil {
+		return nil, err
+	}
+	j.restoreRuntime = j.limitRuntime()
+	return j, nil
+}
+
+func (j *job) close() {
+	j.closeGPUs()
+	j.restoreRuntime()
+}
+
+// remarkf keeps a note until the job has succeeded, so that a failure is one line.
+func (j *job) remarkf(format string, args ...any) {
+	j.remarks = append(j.remarks, fmt.Sprintf(format, args...))
+}
+
+// finish writes the job's remarks and its report.
+func (j *job) finish(w io.Writer, asJSON bool, r report) error {
+	for _, remark := range j.remarks {
+		notef(j.stderr, "%s", remark)
+	}
+	return writeReport(w, asJSON, r)
+}
+
+// load times the reading of a job's files. A GPU that was asked for by name
+// starts meanwhile.
+func (j *job) load(ctx context.Context, read func(context.Context) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	if j.backend == "cuda" {
+		group.Go(func() error {
+			if err := j.openGPUs(); err != nil {
+				return fmt.Errorf("cannot use --backend cuda: %w", err)
+			}
+			return nil
+		})
+	}
+	group.Go(func() error {
+		started := time.Now()
+		err := read(ctx)
+		runtime.GC() // The readers' garbage is part of their cost, not of the next step's.
+		j.loadTime = time.Since(started)
+		return err
+	})
+	return group.Wait()
+}
+
+// chooseBackend returns the backend for about so many kernel values between rows
+// like x's. Nil is the CPU.
+func (j *job) chooseBackend(values float64, x dataset.Matrix) svm.Backend {
+	if j.backend == "auto" && cudaBuild {
+		if cpuSeconds(values, x, j.threads) < gpuStartSeconds {
+			j.remarkf("using the CPU: the job is too small to repay starting a GPU")
+		} else if err := j.openGPUs(); err != nil {
+			notef(j.stderr, "using the CPU: %v", err) // at once, as the job is long
+		}
+	}
+	if j.gpus == nil {
+		return nil
+	}
+	backends := make([]svm.Backend, len(j.gpus))
+	for i, backend := range j.gpus {
+		backends[i] = backend
+	}
+	return solver.Spread(backends...)
+}
+
+// openGPUs opens all of the job's devices, or none.
+func (j *job) openGPUs() error {
+	started := time.Now()
+	for _, device := range j.devices {
+		backend, err := gpu.Open(gpu.Options{
+			Device: device, Threads: j.threads, Memory: j.deviceMemory,
+			HostMemory: max(1, j.memory/2/int64(len(j.devices))), // The other half is for the data.
+		})
+		if err != nil {
+			j.closeGPUs()
+			return err
+		}
+		j.gpus = append(j.gpus, backend)
+	}
+	j.startTime = time.Since(started)
+	return nil
+}
+
+func (j *job) closeGPUs() {
+	for _, backend := range j.gpus {
+		_ = backend.Close() // Every result is on the host by now.
+	}
+	j.gpus = nil
+}
+
+// outcome is a model's predictions for a set, with their score if it has labels.
+type outcome struct {
+	*svm.Predictions
+	score   *svm.Score
+	backend svm.Backend
+}
+
+// predict applies a model to a set. Scaling counts as loading.
+func (j *job) predict(ctx context.Context, model *svm.Model, backend svm.Backend, set *dataset.Set, withValues bool) (*outcome, error) {
+	predictor, err := model.Predictor(svm.Resources{Backend: backend, Threads: j.threads, Memory: j.memoryBeside(set)})
+	if err != nil {
+		return nil, err
+	}
+	defer predictor.Close()
+	predict := predictor.Predict
+	if withValues {
+		predict = predictor.DecisionValues
+	}
+	o := &outcome{backend: predictor.Backend()}
+	if o.Predictions, err = predict(ctx, set.X); err != nil {
+		return nil, err
+	}
+	j.loadTime += o.ScaleTime
+	if set.Labels.Codes != nil {
+		o.score, err = o.Score(set.Labels)
+	}
+	return o, err
+}

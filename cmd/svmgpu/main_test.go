@@ -1,0 +1,101 @@
+package main
+
+import (
+	"context"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+func TestWrongCalls(t *testing.T) {
+	inFolder(t, files{"pets": pets})
+	for line, cause := range map[string]string{
+		"":                               "no command",
+		"train pets":                     `unknown command "train"`,
+		"--bogus":                        "not defined",
+		"help bogus":                     "bogus",
+		"fit":                            "takes one file",
+		"fit pets pets":                  "takes one file",
+		"fit pets --bogus":               "not defined: -bogus",
+		"fit pets --model":               "needs an argument",
+		"fit pets --model=":              "--model is empty",
+		"fit pets -c x":                  `invalid value "x"`,
+		"fit pets -c 0":                  "--C must be positive",
+		"fit pets --C -1":                "C must be positive",
+		"fit pets -c nan":                "C must be positive",
+		"fit pets -c inf":                "hard margin .* not available",
+		"fit pets -g 0":                  "--gamma must be",
+		"fit pets -g big":                "--gamma must be",
+		"fit pets -g -1":                 "gamma must be positive",
+		"fit pets -g nan":                "gamma must be positive",
+		"fit pets --tol 0":               "--tol must be positive",
+		"fit pets --max-time 0s":         "--max-time must be positive",
+		"fit pets --threads 0":           "--threads must be positive",
+		"fit pets --threads -1":          "threads must be",
+		"fit pets --kernel cubic":        "unknown kernel",
+		"fit pets --scale log":           "unknown scaling",
+		"fit pets --solver pgd":          "--solver pgd is not available",
+		"fit pets --type nu-svc":         "--type nu-svc is not available",
+		"fit pets --backend tpu":         "unknown backend",
+		"fit pets --memory lots":         "--memory must be a size",
+		"fit pets --header maybe":        "--header cannot be",
+		"fit pets --degree 2":            "--degree does not apply to the rbf kernel",
+		"fit pets --coef0 1":             "--coef0 does not apply to the rbf kernel",
+		"fit pets --kernel linear -g 1":  "--gamma does not apply to the linear kernel",
+		"fit pets --model ./pets":        "would overwrite the input file pets",
+		"fit x --test pets --model pets": "would overwrite",
+		"predict pets":                   "needs --model",
+		"predict pets --model m -c 1":    "not defined",
+		"devices pets":                   "takes no file",
+
+		"fit pets --kernel poly --degree 0":               "--degree must be positive",
+		"fit pets --backend cpu --device-memory 1GiB":     "--device-memory does not apply",
+		"fit pets --backend cpu --devices 0":              "--devices does not apply",
+		"fit pets --backend cuda --devices 0,0":           "different GPU numbers",
+		"predict pets --model m --output pets":            "would overwrite",
+		"predict x --model pets --output pets":            "would overwrite",
+		"predict pets --model m --json --decision-values": "needs --output",
+	} {
+		t.Run(line, func(t *testing.T) { svmgpu(t, line).failed(t, statusWrongCall, cause) })
+	}
+	require.Contains(t, contentOf(t, "pets"), "weight,height")
+}
+
+func TestHelpAndVersion(t *testing.T) {
+	require.Contains(t, succeeds(t, "--help").stdout, "predict")
+	require.Contains(t, succeeds(t, "fit data --help").stdout, "--kernel KERNEL")
+	require.Regexp(t, `^svmgpu version \S+ \(cpu`, succeeds(t, "--version").stdout)
+}
+
+func TestFlagsGoOnEitherSideOfTheFile(t *testing.T) {
+	inFolder(t, files{"pets": pets, "-pets": pets, "help": pets})
+	var models []string
+	for _, line := range []string{
+		"fit --model m --kernel poly --coef0 -1 --json pets",
+		"fit pets --model m --kernel poly --coef0 -1 --json",
+		"fit --json help --model=m --kernel=poly --coef0=-1",
+		"fit --model m --kernel poly --coef0 -1 -- -pets",
+	} {
+		succeeds(t, line)
+		models = append(models, contentOf(t, "m"))
+		require.Equal(t, models[0], models[len(models)-1], line)
+	}
+}
+
+func TestInterruptionKeepsTheOldModel(t *testing.T) {
+	inFolder(t, files{"pets": pets, "m": "old"})
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	var stdout, stderr strings.Builder
+	status := run(ctx, []string{"svmgpu", "fit", "--model", "m", "pets"}, &stdout, &stderr)
+	result{status, stdout.String(), stderr.String()}.failed(t, statusFailed, "interrupted")
+	require.Equal(t, "old", contentOf(t, "m"))
+}
+
+func TestDevicesChecksTheCPU(t *testing.T) {
+	require.Regexp(t, `(?s)^cpu .* ok, worst relative error .*\ncuda`, succeeds(t, "devices").stdout)
+	host := object(t, "devices")["devices"].([]any)[0].(map[string]any)
+	require.Equal(t, "cpu", host["backend"])
+	require.NotEmpty(t, host["checks"])
+}

@@ -1,0 +1,77 @@
+package main
+
+import (
+	"context"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/svmgpu/svmgpu/dataset"
+	"github.com/svmgpu/svmgpu/svm"
+)
+
+func predictCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "predict",
+		Usage:     "predict with a saved model, and score it if the data has labels",
+		ArgsUsage: "DATA",
+		Flags: slices.Concat([]cli.Flag{
+			textFlag(filesHeading, "model", "", "read the model from `FILE` (required)"),
+			textFlag(filesHeading, "output", "", "write the predictions to `FILE` (default: standard output, unless --json)"),
+			&cli.BoolFlag{Name: "decision-values", Usage: "write CSV, with each pair's decision value after the prediction", DisableDefaultText: true},
+			jsonFlag(),
+		}, readingFlags(), resourceFlags()),
+		Before: refuseEmpty,
+		Action: runPredict,
+	}
+}
+
+func runPredict(c *cli.Context) error {
+	modelPath, outputPath := c.String("model"), c.String("output")
+	asJSON, withValues := c.Bool("json"), c.Bool("decision-values")
+	if modelPath == "" {
+		return usagef("predict needs --model FILE")
+	}
+	if withValues && asJSON && outputPath == "" {
+		return usagef("--decision-values with --json needs --output FILE")
+	}
+	j, err := newJob(c)
+	if err != nil {
+		return err
+	}
+	defer j.close()
+	if err := refuseOverwrite("--output", outputPath, j.path, modelPath); err != nil {
+		return err
+	}
+
+	var model *svm.Model
+	var set *dataset.Set
+	err = j.load(c.Context, func(ctx context.Context) (err error) {
+		if model, err = svm.Load(modelPath); err == nil {
+			set, err = j.readLike(ctx, j.path, j.memory, new(model.Schema()), model.Classes())
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	rows, _ := set.X.Dims()
+	backend := j.chooseBackend(float64(rows)*float64(len(model.SupportIndices())), set.X)
+	result, err := j.predict(c.Context, model, backend, set, withValues)
+	if err != nil {
+		return err
+	}
+
+	reportTo := c.App.Writer
+	switch {
+	case outputPath != "":
+		err = savePredictions(outputPath, model, result.Predictions)
+	case !asJSON:
+		err = writePredictions(c.App.Writer, model, result.Predictions)
+		reportTo = c.App.ErrWriter
+	}
+	if err != nil {
+		return err
+	}
+	return j.finish(reportTo, asJSON, newPredictReport(j, result))
+}
