@@ -62,7 +62,7 @@ func checkRowMajor(rows, cols, length int) error {
 
 // finite relies on x − x being NaN for an infinity or a NaN, and zero otherwise.
 func finite[T float32 | float64](x T) bool {
-	return x-x == 0 //nolint:gocritic // The operands are meant to be the same.
+	return x-x == 0
 }
 
 // firstNotFinite returns the index of the first NaN or infinity, or -1.
