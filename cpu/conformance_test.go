@@ -7,3 +7,7 @@ import (
 )
 
 func TestConformance(t *testing.T) { conformance.Run(t, New(Options{Threads: 3})) }
+
+func BenchmarkKernelRows(b *testing.B) {
+	conformance.BenchmarkKernelRows(b, New(Options{}), 768, 12000, 784)
+}

@@ -88,7 +88,7 @@ func (p *problem[T]) commit(set []int32, beta []float64, keep int) (places []int
 			p.Beta[v] = beta[place]
 		}
 		p.taken[v] = false
-		if p.isFree(int(v)) {
+		if p.Free(int(v)) {
 			places = append(places, int32(place))
 		}
 	}
@@ -100,5 +100,3 @@ func (p *problem[T]) commit(set []int32, beta []float64, keep int) (places []int
 	p.status.Changed, p.status.Kept = len(p.changes.Index), len(p.kept)
 	return places
 }
-
-func (p *problem[T]) isFree(v int) bool { return p.Beta[v] != 0 && p.Beta[v] != p.Bound[v] }

@@ -2,30 +2,9 @@ package cpu
 
 import (
 	"math"
+
+	"github.com/svmgpu/svmgpu/solver"
 )
-
-// measure finds the extreme gradients of each side.
-func (p *problem[T]) measure() {
-	up, down := [2]float64{math.Inf(1), math.Inf(1)}, [2]float64{math.Inf(-1), math.Inf(-1)}
-	check := 0.0
-	beta, bound := p.Beta[:len(p.Gradient)], p.Bound[:len(p.Gradient)]
-	for v, g := range p.Gradient {
-		side := p.Side(v)
-		check += g - g // NaN unless g is finite
-		if g < up[side] && canRise(beta[v], bound[v]) {
-			up[side] = g
-		}
-		if g > down[side] && canFall(beta[v], bound[v]) {
-			down[side] = g
-		}
-	}
-	up[0] += check
-	p.status.Up, p.status.Down = up, down
-}
-
-// β lies between 0 and the bound, whichever is the greater.
-func canRise(beta, bound float64) bool { return beta < bound || beta < 0 }
-func canFall(beta, bound float64) bool { return beta > bound || beta > 0 }
 
 // pick appends to set the most urgent variables outside it, as [solver.Task] asks.
 func (p *problem[T]) pick(set []int32, fresh int, lists *[4]shortlist) []int32 {
@@ -36,10 +15,10 @@ func (p *problem[T]) pick(set []int32, fresh int, lists *[4]shortlist) []int32 {
 	beta, bound, taken := p.Beta[:len(p.Gradient)], p.Bound[:len(p.Gradient)], p.taken[:len(p.Gradient)]
 	for v, g := range p.Gradient {
 		side := 2 * p.Side(v)
-		if up := &lists[side]; -g > up.bar && canRise(beta[v], bound[v]) && !taken[v] {
+		if up := &lists[side]; -g > up.bar && solver.CanRise(beta[v], bound[v]) && !taken[v] {
 			up.add(candidate{-g, int32(v)})
 		}
-		if down := &lists[side+1]; g > down.bar && canFall(beta[v], bound[v]) && !taken[v] {
+		if down := &lists[side+1]; g > down.bar && solver.CanFall(beta[v], bound[v]) && !taken[v] {
 			down.add(candidate{g, int32(v)})
 		}
 	}

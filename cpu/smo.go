@@ -55,8 +55,8 @@ func mask[T simd.Float](allowed bool) T {
 
 func (s *smo[T]) set(place, side int, beta float64) {
 	s.beta[place] = beta
-	s.up[side][place] = mask[T](canRise(beta, s.bound[place]))
-	s.down[side][place] = mask[T](canFall(beta, s.bound[place]))
+	s.up[side][place] = mask[T](solver.CanRise(beta, s.bound[place]))
+	s.down[side][place] = mask[T](solver.CanFall(beta, s.bound[place]))
 }
 
 func (s *smo[T]) row(place int) []T { return s.tile.values[place*s.tile.stride:][:len(s.gradient)] }

@@ -103,7 +103,7 @@ func (w *workspace[T]) planUpdates(ctx context.Context, active []*problem[T]) ([
 func (p *problem[T]) listFree() {
 	p.free = p.free[:0]
 	for v := range p.Beta {
-		if p.isFree(v) {
+		if p.Free(v) {
 			p.free = append(p.free, p.row(int32(v)))
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/svmgpu/svmgpu/internal/memory"
 	"github.com/svmgpu/svmgpu/internal/operand"
 	"github.com/svmgpu/svmgpu/internal/parallel"
 	"github.com/svmgpu/svmgpu/internal/simd"
@@ -77,11 +78,11 @@ func (w *workspace[T]) pack(ctx context.Context) error {
 	}
 	w.shares = w.divide(room - size)
 	w.solvers = make([]*setSolver[T], min(w.tiles, w.Threads))
-	memory, err := w.allocate(size)
+	words, err := w.allocate(size)
 	if err != nil {
 		return err
 	}
-	all := panels[T]{memory, memory[padded*depth:], memory[padded*(depth+1):], padded}
+	all := panels[T]{words, words[padded*depth:], words[padded*(depth+1):], padded}
 	type part struct{ group, first int }
 	var parts []part
 	w.groups = make([]group[T], len(w.members))
@@ -105,7 +106,7 @@ func (w *workspace[T]) pack(ctx context.Context) error {
 
 // allocate returns memory that lasts until Close.
 func (w *workspace[T]) allocate(size int64) ([]T, error) {
-	region, release, err := newRegion(size)
+	region, release, err := memory.Reserve(size)
 	if err != nil {
 		return nil, fmt.Errorf("reserving %d bytes: %w; lower the memory budget", size, err)
 	}
@@ -176,7 +177,7 @@ func (w *workspace[T]) finishRound(ctx context.Context, active []*problem[T]) ([
 	defer w.work.Since("select", time.Now())
 	statuses := make([]solver.Status, len(active))
 	return statuses, parallel.For(ctx, w.Threads, len(active), func(_, i int) {
-		active[i].measure()
+		active[i].status.Extremes = active[i].Extremes()
 		statuses[i] = active[i].status
 	})
 }

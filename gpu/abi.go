@@ -67,8 +67,10 @@ type task struct {
 
 func (s *status) decode() solver.Status {
 	return solver.Status{
-		Up:      [2]float64{-fromOrderKey(s.up[0]), -fromOrderKey(s.up[1])},
-		Down:    [2]float64{fromOrderKey(s.down[0]), fromOrderKey(s.down[1])},
+		Extremes: solver.Extremes{
+			Up:   [2]float64{-fromOrderKey(s.up[0]), -fromOrderKey(s.up[1])},
+			Down: [2]float64{fromOrderKey(s.down[0]), fromOrderKey(s.down[1])},
+		},
 		Kept:    int(s.kept),
 		Changed: int(s.changed),
 		Steps:   int(s.steps),

@@ -3,6 +3,7 @@
 package gpu
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/svmgpu/svmgpu/internal/conformance"
@@ -23,3 +24,11 @@ func open(t testing.TB, options Options) *Backend {
 }
 
 func TestConformance(t *testing.T) { conformance.Run(t, open(t, Options{})) }
+
+func BenchmarkKernelRows(b *testing.B) {
+	backend := open(b, Options{})
+	if strings.Contains(backend.Device(), "emulated") {
+		b.Skip("an emulated device has no speed")
+	}
+	conformance.BenchmarkKernelRows(b, backend, 2048, 60000, 784)
+}

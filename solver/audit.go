@@ -77,7 +77,7 @@ func (s *solve) audit(ctx context.Context, w wave) (float64, error) {
 			if p.first > 0 {
 				parts[i-1].sums[j] += p.sums[j]
 			} else {
-				worst = max(worst, math.Abs(p.sums[j]+p.linear[v]-p.Gradient[v]))
+				worst = max(worst, math.Abs(p.sums[j]+p.Linear[v]-p.Gradient[v]))
 			}
 		}
 	}

@@ -2,7 +2,6 @@ package solver
 
 import (
 	"context"
-	"time"
 
 	"github.com/svmgpu/svmgpu/internal/operand"
 )
@@ -76,19 +75,10 @@ type Task struct {
 
 // Status describes a problem after a round.
 type Status struct {
-	// Up is the least gradient of an up variable and Down the greatest of a down
-	// one, or +Inf and −Inf where there is none, for each side. A PerSign problem
-	// has its negative bounds on side 1; any other has nothing there. A gradient
-	// that is not finite makes one of them NaN.
-	Up, Down [2]float64
-	Kept     int
-	Changed  int
-	Steps    int
-}
-
-// Gap returns the worst KKT violation.
-func (s *Status) Gap() float64 {
-	return max(0, s.Down[0]-s.Up[0], s.Down[1]-s.Up[1])
+	Extremes
+	Kept    int
+	Changed int
+	Steps   int
 }
 
 // MinCurvature is the floor on Kᵢᵢ + Kⱼⱼ − 2Kᵢⱼ in an SMO step, as in LIBSVM.
@@ -106,46 +96,4 @@ type Predictor interface {
 	// vectors' encoding.
 	Evaluate(ctx context.Context, x *operand.Rows, first, count int, values []float64) error
 	Close()
-}
-
-// Work counts what a fit did.
-type Work struct {
-	Rounds             int
-	Steps              int64
-	KernelValues       int64
-	Launches           int64
-	BytesUp, BytesDown int64
-	DeviceBytes        int64 // the most held at once
-	Stages             []Stage
-}
-
-// Stage is the time spent in one part of a fit.
-type Stage struct {
-	Name string
-	Time time.Duration
-}
-
-// Spend adds to a stage's time.
-func (w *Work) Spend(stage string, d time.Duration) {
-	for i := range w.Stages {
-		if w.Stages[i].Name == stage {
-			w.Stages[i].Time += d
-			return
-		}
-	}
-	w.Stages = append(w.Stages, Stage{stage, d})
-}
-
-// Since adds the time since start to a stage: defer w.Since("name", time.Now()).
-func (w *Work) Since(stage string, start time.Time) { w.Spend(stage, time.Since(start)) }
-
-func (w *Work) add(other Work) {
-	w.KernelValues += other.KernelValues
-	w.Launches += other.Launches
-	w.BytesUp += other.BytesUp
-	w.BytesDown += other.BytesDown
-	w.DeviceBytes = max(w.DeviceBytes, other.DeviceBytes)
-	for _, stage := range other.Stages {
-		w.Spend(stage.Name, stage.Time)
-	}
 }

@@ -19,6 +19,8 @@ type Settings struct {
 	Threads int
 	// Progress, if set, is called after each round from the solving goroutine.
 	Progress func(Progress)
+	// Trace, if set, is called likewise, and costs a copy of the state each time.
+	Trace func(TracePoint)
 }
 
 // Progress describes a solve under way.
@@ -78,6 +80,7 @@ type solve struct {
 	workspace Workspace
 	started   time.Time
 	progress  Progress
+	finished  TracePoint // of the earlier waves
 	result    Result
 }
 
@@ -151,6 +154,9 @@ func (s *solve) iterate(ctx context.Context, w wave) error {
 	// audited on the way too.
 	for round, nextAudit := 0, 16; ; round++ {
 		s.report(w)
+		if err := s.trace(ctx, w); err != nil {
+			return err
+		}
 		tasks = tasks[:0]
 		for i, m := range w {
 			switch gap := m.status.Gap(); {

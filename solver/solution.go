@@ -12,34 +12,34 @@ func (s *solve) finish(ctx context.Context, w wave) error {
 	defer s.result.Work.Since("finish", time.Now())
 	solutions := make([]Solution, len(w))
 	err := parallel.For(ctx, s.Threads, len(w), func(_, i int) {
-		solutions[i] = w[i].solution(s.batch.Groups, s.Tol)
+		solutions[i] = w[i].Solution(s.batch.Groups, w[i].status.Extremes, s.Tol)
 	})
+	if s.Trace != nil {
+		s.finished = s.finished.With(w.states())
+	}
 	s.result.Solutions = append(s.result.Solutions, solutions...)
 	return err
 }
 
-func (m *member) solution(groups [][]int32, tol float64) Solution {
-	solution := Solution{Gap: m.status.Gap()}
+// Solution returns the decision function of a state with the given extremes.
+func (s *State) Solution(groups [][]int32, extremes Extremes, tol float64) Solution {
+	solution := Solution{Gap: extremes.Gap(), Objective: s.Objective()}
 	solution.Converged = solution.Gap < tol
-	support := m.Support(groups)
+	support := s.Support(groups)
 	solution.Rows, solution.Coef = support.Index, support.Coef
 
 	var freeSum, freeCount [2]float64
-	for v, beta := range m.Beta {
-		if beta == 0 {
-			continue
-		}
-		solution.Objective += beta * (m.Gradient[v] + m.linear[v]) / 2
-		if beta != m.Bound[v] {
-			side := m.Side(v)
-			freeSum[side] += m.Gradient[v]
+	for v := range s.Beta {
+		if s.Free(v) {
+			side := s.Side(v)
+			freeSum[side] += s.Gradient[v]
 			freeCount[side]++
 		}
 	}
 	// At the optimum a side's free variables share one gradient, its threshold.
 	// With none, KKT allows the interval from Down to Up.
 	threshold := func(side int) float64 {
-		up, down := m.status.Up[side], m.status.Down[side]
+		up, down := extremes.Up[side], extremes.Down[side]
 		switch {
 		case freeCount[side] > 0:
 			return freeSum[side] / freeCount[side]
@@ -51,7 +51,7 @@ func (m *member) solution(groups [][]int32, tol float64) Solution {
 		return (up + down) / 2
 	}
 	solution.Intercept = -threshold(0)
-	if m.PerSign {
+	if s.PerSign {
 		solution.Intercept = -(threshold(0) + threshold(1)) / 2
 		solution.Margin = (threshold(0) - threshold(1)) / 2
 	}

@@ -4,42 +4,34 @@ import (
 	"context"
 	"time"
 
-	"github.com/svmgpu/svmgpu/internal/parallel"
+	"gonum.org/v1/gonum/floats"
 )
 
 // wave is the problems that a workspace holds at one time.
 type wave []*member
 
 type member struct {
-	State
+	*State
 	schedule
-	linear []float64
 }
-
-// HostBytesPerVariable is what the solver holds for each variable of a wave.
-const HostBytesPerVariable = 4 * 8
 
 func (s *solve) newWave(ctx context.Context, problems []Problem) (wave, error) {
 	defer s.result.Work.Since("prepare", time.Now())
-	w := make(wave, len(problems))
-	return w, parallel.For(ctx, s.Threads, len(w), func(_, i int) {
-		n := problems[i].Variables(s.batch.Groups)
-		all := make([]float64, 4*n)
-		m := &member{
-			State:    State{Problem: &problems[i], Bound: all[:n], Beta: all[n : 2*n], Gradient: all[2*n : 3*n]},
-			schedule: schedule{variables: n},
-			linear:   all[3*n:],
-		}
-		m.Fill(m.Bound, m.linear, m.Beta)
-		copy(m.Gradient, m.linear)
-		w[i] = m
-	})
+	states, err := NewStates(ctx, problems, s.batch.Groups, s.Threads)
+	if err != nil {
+		return nil, err
+	}
+	w := make(wave, len(states))
+	for i, state := range states {
+		w[i] = &member{state, schedule{variables: len(state.Beta)}}
+	}
+	return w, nil
 }
 
 func (w wave) states() []*State {
 	states := make([]*State, len(w))
 	for i, m := range w {
-		states[i] = &m.State
+		states[i] = m.State
 	}
 	return states
 }
@@ -48,14 +40,10 @@ func (w wave) states() []*State {
 // still a number.
 func (w wave) restart() {
 	for _, m := range w {
-		sum := 0.0
-		for _, beta := range m.Beta {
-			sum += beta
-		}
-		if !finite(sum) {
+		if !finite(floats.Sum(m.Beta)) {
 			clear(m.Beta)
-			m.Fill(m.Bound, m.linear, m.Beta)
+			m.Fill(m.Bound, m.Linear, m.Beta)
 		}
-		copy(m.Gradient, m.linear)
+		copy(m.Gradient, m.Linear)
 	}
 }

@@ -63,7 +63,7 @@ func roundoff(variant solver.Variant) float64 {
 	return 3e-6
 }
 
-func bind(t *testing.T, encoding *operand.Encoding, x dataset.Matrix) *operand.Rows {
+func bind(t testing.TB, encoding *operand.Encoding, x dataset.Matrix) *operand.Rows {
 	t.Helper()
 	rows, err := encoding.Bind(context.Background(), x, 0)
 	if err != nil || rows == nil {
@@ -80,7 +80,7 @@ func near(t *testing.T, got, want, tolerance float64, format string, args ...any
 	}
 }
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)

@@ -20,23 +20,50 @@ func Workers(threads int) int {
 // that overlap in time have distinct worker numbers, all under Workers(threads).
 // Once ctx is done it starts no more calls, and returns ctx's error.
 func For(ctx context.Context, threads, n int, body func(worker, i int)) error {
-	var next atomic.Int64
-	work := func(worker int) {
-		for ctx.Err() == nil {
-			i := int(next.Add(1)) - 1
-			if i >= n {
-				return
-			}
-			body(worker, i)
-		}
+	l := &loop{ctx: ctx, n: int64(n), body: body}
+	helpers := min(Workers(threads), n) - 1
+	for range helpers {
+		recruit(l)
 	}
-	var helpers sync.WaitGroup
-	for worker := 1; worker < min(Workers(threads), n); worker++ {
-		helpers.Go(func() { work(worker) })
+	l.work(0)
+	if helpers > 0 {
+		l.close()
 	}
-	work(0)
-	helpers.Wait()
 	return ctx.Err()
+}
+
+type loop struct {
+	ctx     context.Context
+	n       int64
+	body    func(worker, i int)
+	next    atomic.Int64
+	workers atomic.Int32
+	// Helpers hold the read lock. Taking the write lock waits for those at work and
+	// turns latecomers away, so a short loop never waits for a thread to wake.
+	open sync.RWMutex
+}
+
+func (l *loop) work(worker int) {
+	for l.ctx.Err() == nil {
+		i := l.next.Add(1) - 1
+		if i >= l.n {
+			return
+		}
+		l.body(worker, int(i))
+	}
+}
+
+func (l *loop) help() {
+	if l.next.Load() < l.n && l.open.TryRLock() {
+		defer l.open.RUnlock()
+		l.work(int(l.workers.Add(1)))
+	}
+}
+
+func (l *loop) close() {
+	if !spin(l.open.TryLock) {
+		l.open.Lock()
+	}
 }
 
 // Ranges is For over consecutive ranges [lo, hi) of at most grain indices. The
