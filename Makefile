@@ -1,6 +1,7 @@
 # docs/building.md describes these targets. Everything built goes under build/, but for the
 # generated files that are committed.
 
+MAKEFLAGS += --no-print-directory
 .DELETE_ON_ERROR:
 .PHONY: build test test-race test-portable demo bench clean
 .PHONY: cuda build-cuda fatbin emulator gpu-bundle
@@ -38,8 +39,8 @@ demo: build $(MNIST)
 
 # BUILD=build-cuda measures both backends.
 BUILD := build
-bench: $(BUILD) $(MNIST)
-	go run ./bench --svmgpu build/svmgpu --data $(dir $(MNIST)) $(BENCH_FLAGS)
+bench: $(BUILD)
+	go run ./bench --svmgpu build/svmgpu $(BENCH_FLAGS)
 
 clean:
 	rm -rf build
@@ -105,7 +106,7 @@ generate:
 	go generate ./...
 
 check-generated:
-	CUDA_HOME=$(CUDA_HOME) scripts/check-generated.sh
+	MAKE=$(MAKE) CUDA_HOME=$(CUDA_HOME) scripts/check-generated.sh
 
 check-sass: fatbin
 	PATH="$(CUDA_HOME)/bin:$$PATH" scripts/check-sass.sh cuda/kernels.fatbin

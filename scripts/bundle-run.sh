@@ -5,12 +5,15 @@
 #
 # Default steps: devices conformance benchmark sanitizer
 # On request:    peers million
+# TIME_FACTOR=N multiplies every time limit, and PYTHON names a Python that has the peers.
+#
+# shellcheck disable=SC2329 # Steps are called by name.
 set -uo pipefail
 
 readonly skipped=77 # a step's status when this machine cannot run it
 
 # Usage: limit SECONDS COMMAND...
-limit() { timeout --kill-after 2 "$@"; }
+limit() { timeout --kill-after 2 $(($1 * ${TIME_FACTOR:-1})) "${@:2}"; }
 
 step_devices() {
   cat "$bundle/commit"
@@ -30,7 +33,20 @@ bench() {
 
 step_benchmark() { bench 60 benchmark --backends cpu,cuda --peers none; }
 
-step_peers() { bench 3600 peers --backends cpu,cuda --peers sklearn,intelex; }
+step_peers() {
+  bench 3600 peers --backends cpu,cuda --peers sklearn,intelex --python "${PYTHON:-python3}"
+}
+
+step_million() (
+  grown=$(mktemp -d) || exit
+  trap 'rm -rf "$grown"' EXIT
+  train=$("$bundle/bench" grow --rows 1000000 --data "$bundle/data" --output "$grown") || exit
+  cat >"$grown/workloads.json" <<EOF
+[{"name": "mnist-1m-rbf", "train": "$train", "test": "mnist/t10k-images-idx3-ubyte.gz",
+  "kernel": "rbf", "C": 10}]
+EOF
+  bench 300 million --workloads "$grown/workloads.json" --backends cuda --peers none
+)
 
 step_sanitizer() {
   local tool failed=0 log=$out/sanitizer.txt
@@ -54,7 +70,7 @@ step_sanitizer() {
 }
 
 usage() {
-  sed -n '2,7s/^# \?//p' "$0" >&2
+  sed -n '2,8s/^# \?//p' "$0" >&2
   exit 2
 }
 

@@ -10,7 +10,7 @@ git ls-files -z --cached --others --exclude-standard | tar -c --null -T - | tar 
 cd "$copy"
 git init -q
 git add .
-make --always-make generate fatbin
+"${MAKE:-make}" --always-make generate fatbin
 git ls-files '*go.mod' | xargs dirname | xargs -I {} go -C {} mod tidy
 
 stale=$(git ls-files --modified --others --exclude-standard)
