@@ -67,6 +67,13 @@ func readIDX(ctx context.Context, path string, src source, o ReadOptions) (*Set,
 	return set, nil
 }
 
+// LabelsFile returns the file beside path from which [Read] would take labels, or
+// "" if there is none. It goes by names, and opens nothing.
+func LabelsFile(path string) string {
+	labels, _ := findIDXLabels(path)
+	return labels
+}
+
 var idxImagesName = regexp.MustCompile(`images([-._])idx\d`)
 
 // findIDXLabels looks beside an images file, under any compression.
@@ -101,7 +108,7 @@ func readIDXArray(src source, budget int64) (idxArray, error) {
 	claimed := array.rows * array.cols
 	for len(array.data) < claimed {
 		have := len(array.data)
-		grown := make([]uint8, min(int64(claimed), max(likelyRatio*src.stored, 2*int64(have), leastStep)))
+		grown := memory.Make[uint8](int(min(int64(claimed), max(likelyRatio*src.stored, 2*int64(have), leastStep))))
 		copy(grown, array.data)
 		array.data = grown
 		if n, err := io.ReadFull(src, grown[have:]); endedEarly(err) {

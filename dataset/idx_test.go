@@ -28,6 +28,7 @@ func TestIDXFindsItsLabels(t *testing.T) {
 		writeFile(t, filepath.Join(dir, labels), idxFile("\x08\x03", 2))
 		set := must(Read(t.Context(), writeFile(t, filepath.Join(dir, images), gzipped(t, twoImages)), ReadOptions{}))(t)
 		wantSet(t, set, [][]float64{{0, 1, 1, 0}, {1, 1, 0, 0}}, "8|3")
+		wantEqual(t, "labels file", LabelsFile(filepath.Join(dir, images)), filepath.Join(dir, labels))
 	}
 }
 

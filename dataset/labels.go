@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -66,16 +67,50 @@ func (l Labels) Find(name string) int {
 	return slices.IndexFunc(l.Names, func(n string) bool { return classOf(n) == wanted })
 }
 
+// Numbers returns each row's label as a finite number, as regression needs.
+func (l Labels) Numbers() ([]float64, error) {
+	if l.Codes == nil {
+		return nil, errors.New("the data has no labels")
+	}
+	values := make([]float64, len(l.Names))
+	for code, name := range l.Names {
+		var ok bool
+		if values[code], ok = parsePlain(name); !ok {
+			return nil, fmt.Errorf("the label %s %w", quote(name), errNotNumber)
+		}
+	}
+	numbers := make([]float64, len(l.Codes))
+	for i, code := range l.Codes {
+		if code < 0 || int(code) >= len(values) {
+			return nil, fmt.Errorf("row %d (counting from 0) has the label code %d, and there are %d names", i, code, len(values))
+		}
+		numbers[i] = values[code]
+	}
+	return numbers, nil
+}
+
 // take returns the labels of the given rows, without the classes that they lack.
 func (l Labels) take(rows []int32) Labels {
 	if l.Codes == nil {
 		return Labels{}
 	}
-	spelled := make([]string, len(rows))
-	for i, row := range rows {
-		spelled[i] = l.Names[l.Codes[row]]
+	// renumbered holds one more than a class's new code, or 0 if no row has it.
+	codes, renumbered := gather(l.Codes, 1, rows), make([]int32, len(l.Names))
+	for _, code := range codes {
+		renumbered[code] = 1
 	}
-	return NewLabels(spelled)
+	var names []string
+	for code, name := range l.Names {
+		if renumbered[code] != 0 {
+			names = append(names, name)
+			renumbered[code] = int32(len(names))
+		}
+	}
+	for i, code := range codes {
+		codes[i] = renumbered[code] - 1
+	}
+	// Without its last word, a list sorts by value.
+	return sortClasses(names, codes)
 }
 
 // class is what labels must share to be one class.

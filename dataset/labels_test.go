@@ -45,3 +45,15 @@ func TestKeepClassesRemembersTheFilesRows(t *testing.T) {
 	_, err = (&Set{X: set.X}).KeepClasses([]string{"3"})
 	wantError(t, err, "no labels")
 }
+
+func TestNumbers(t *testing.T) {
+	wantEqual(t, "numbers", must(NewLabels([]string{"2.5", "-1e3", "+2.5"}).Numbers())(t), []float64{2.5, -1000, 2.5})
+	for phrase, l := range map[string]Labels{
+		`"cat"`:     NewLabels([]string{"1", "cat"}),
+		"no labels": {},
+		"code 1":    {Names: []string{"1"}, Codes: []int32{1}},
+	} {
+		_, err := l.Numbers()
+		wantError(t, err, phrase)
+	}
+}

@@ -101,7 +101,7 @@ func readLIBSVM(head block, rest *blockReader, o ReadOptions) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Set{X: m, Labels: labels, zeroBased: zeroBased}, nil
+	return &Set{X: m, Labels: labels, layout: Schema{ZeroBased: zeroBased}}, nil
 }
 
 // indicesToColumns numbers m's columns from 0, and sets its width. Training data

@@ -15,6 +15,13 @@ type ReadOptions struct {
 	// LabelColumn is a table's label, by name or else by position from 1. Empty
 	// means the column that Like used, or the last.
 	LabelColumn string
+	// WeightColumn and GroupColumn, named likewise, fill [Set].Weights and
+	// [Set].Groups and are not features. With Like they have no effect, and the
+	// columns that training used are skipped if they are there.
+	WeightColumn, GroupColumn string
+	// IgnoreColumns, named likewise, are left out. Like remembers them, and then
+	// they are needed only where a table without names leaves it open which it has.
+	IgnoreColumns []string
 	// Header says whether a table has one: "auto" or empty, "yes" or "no".
 	Header string
 	// Separator lies between a table's cells: "auto" or empty, "comma",
@@ -54,14 +61,29 @@ func (o ReadOptions) Validate() error {
 	return nil
 }
 
-// refuseTableOptions reports options that cannot apply to the named format. They
+// refuseTableOptions reports an option that cannot apply to the named format. All
 // pass when Like is a table, for which they may have been given.
 func (o ReadOptions) refuseTableOptions(format string) error {
-	unset := o.LabelColumn == "" && isAuto(o.Header) && isAuto(o.Separator) && isAuto(o.Decimal)
-	if unset || o.Like != nil && o.Like.LabelPosition > 0 {
+	if o.Like != nil && o.Like.LabelPosition > 0 {
 		return nil
 	}
-	return fmt.Errorf("--label-column, --header, --separator and --decimal apply to tables, and this is %s", format)
+	for _, option := range []struct {
+		flag  string
+		given bool
+	}{
+		{"--label-column", o.LabelColumn != ""},
+		{"--weight-column", o.WeightColumn != ""},
+		{"--group-column", o.GroupColumn != ""},
+		{"--ignore-columns", len(o.IgnoreColumns) > 0},
+		{"--header", !isAuto(o.Header)},
+		{"--separator", !isAuto(o.Separator)},
+		{"--decimal", !isAuto(o.Decimal)},
+	} {
+		if option.given {
+			return fmt.Errorf("%s and the like apply to tables, and this is %s", option.flag, format)
+		}
+	}
+	return nil
 }
 
 // checkWidth reports a fixed number of features that differs from Like's.
@@ -69,5 +91,9 @@ func (o ReadOptions) checkWidth(features int) error {
 	if o.Like == nil || features == o.Like.Features {
 		return nil
 	}
-	return fmt.Errorf("its rows have %d features, and the training data had %d", features, o.Like.Features)
+	return errWidth(features, o.Like.Features)
+}
+
+func errWidth(features, trained int) error {
+	return fmt.Errorf("its rows have %d features, and the training data had %d", features, trained)
 }

@@ -30,6 +30,9 @@ type part struct {
 	lastIndex    int32
 	hasIndexZero bool
 
+	weights []float64
+	groups  []string
+
 	// labels has one entry for each row, empty if the row has none.
 	labels                       []string
 	spellings                    map[string]string

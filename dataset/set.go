@@ -11,6 +11,10 @@ type Set struct {
 	X Matrix
 	// Labels has nil Codes when the samples are unlabelled.
 	Labels Labels
+	// Weights holds a finite weight, not negative, for each row, or is nil.
+	Weights []float64
+	// Groups marks the rows that cross-validation keeps together, or has nil Codes.
+	Groups Labels
 	// Columns names the columns of X, or is nil.
 	Columns []string
 	// LabelName is the label column's name in a table with a header.
@@ -19,55 +23,28 @@ type Set struct {
 	// while the set has all of them, in order.
 	Origin []int32
 
-	labelPosition int
-	zeroBased     bool
-}
-
-// Schema is what [Read] needs to line new data up with a model's training data.
-type Schema struct {
-	// Features is the number of feature columns.
-	Features int `json:"features"`
-	// Columns and LabelName come from a table's header.
-	Columns   []string `json:"columns,omitempty"`
-	LabelName string   `json:"label_name,omitempty"`
-	// LabelPosition is the label's place among a table's features and label, from
-	// 1. It is 0 for other formats.
-	LabelPosition int `json:"label_position,omitempty"`
-	// Sparse says that the width was open-ended, so that new data may exceed it.
-	Sparse bool `json:"sparse,omitempty"`
-	// ZeroBased says that column 0 is LIBSVM index 0. Otherwise it is index 1.
-	ZeroBased bool `json:"zero_based,omitempty"`
+	// layout holds the parts of the schema that the fields above do not.
+	layout Schema
 }
 
 // Schema describes the set's layout. Take it before scaling, which can turn a
 // sparse matrix dense.
 func (s *Set) Schema() Schema {
-	_, features := s.X.Dims()
-	_, sparse := s.X.(*Sparse)
-	return Schema{
-		Features: features, Columns: s.Columns, LabelName: s.LabelName,
-		LabelPosition: s.labelPosition, Sparse: sparse, ZeroBased: s.zeroBased,
-	}
-}
-
-// Validate reports a schema that contradicts itself.
-func (s Schema) Validate() error {
-	switch {
-	case s.Features < 0 || s.Features > MaxCols:
-		return fmt.Errorf("a schema cannot have %d features", s.Features)
-	case len(s.Columns) != 0 && len(s.Columns) != s.Features:
-		return fmt.Errorf("a schema has %d column names for %d features", len(s.Columns), s.Features)
-	case s.LabelPosition < 0 || s.LabelPosition-1 > s.Features:
-		return fmt.Errorf("a schema of %d features has its label in column %d", s.Features, s.LabelPosition)
-	}
-	return nil
+	schema := s.layout
+	_, schema.Features = s.X.Dims()
+	_, schema.Sparse = s.X.(*Sparse)
+	schema.Columns, schema.LabelName = s.Columns, s.LabelName
+	return schema
 }
 
 // Take copies the given rows, in that order, into a new set, whose labels name
 // only the classes that those rows have. The rows must be in range.
 func (s *Set) Take(rows []int32) *Set {
 	out := *s
-	out.X, out.Labels = s.X.Take(rows), s.Labels.take(rows)
+	out.X, out.Labels, out.Groups = s.X.Take(rows), s.Labels.take(rows), s.Groups.take(rows)
+	if s.Weights != nil {
+		out.Weights = gather(s.Weights, 1, rows)
+	}
 	if s.Origin == nil {
 		out.Origin = append([]int32{}, rows...)
 	} else {

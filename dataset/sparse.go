@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/svmgpu/svmgpu/internal/memory"
 )
 
 // Sparse is a matrix in compressed sparse row form: row i holds
@@ -34,7 +36,7 @@ func (m *Sparse) Take(rows []int32) Matrix {
 		start[i+1] = start[i] + m.Start[row+1] - m.Start[row]
 	}
 	total := int(start[len(rows)])
-	out := &Sparse{Rows: len(rows), Cols: m.Cols, Start: start, Index: make([]int32, total), Value: make([]float64, total)}
+	out := &Sparse{Rows: len(rows), Cols: m.Cols, Start: start, Index: memory.Make[int32](total), Value: memory.Make[float64](total)}
 	onAllCores(len(rows), rowsPerTask(total/max(1, len(rows))), func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			row := m.Row(int(rows[i]), nil)

@@ -6,6 +6,7 @@ import (
 	"math"
 	"sync/atomic"
 
+	"github.com/svmgpu/svmgpu/internal/memory"
 	"github.com/svmgpu/svmgpu/internal/parallel"
 )
 
@@ -33,7 +34,7 @@ func onAllCores(n, grain int, body func(lo, hi int)) {
 
 // gather copies the given rows of a row-major array.
 func gather[T any](data []T, cols int, rows []int32) []T {
-	out := make([]T, len(rows)*cols)
+	out := memory.Make[T](len(rows) * cols)
 	onAllCores(len(rows), rowsPerTask(cols), func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			copy(out[i*cols:(i+1)*cols], data[int(rows[i])*cols:])

@@ -31,6 +31,12 @@ func readTable(head block, rest *blockReader, o ReadOptions) (*Set, error) {
 	}
 	values := join(parts, func(p *part) []float64 { return p.values })
 	set := &Set{X: &Dense[float64]{Rows: rows, Cols: len(t.features), Data: values}, Labels: labels}
+	if t.weight != noColumn {
+		set.Weights = join(parts, func(p *part) []float64 { return p.weights })
+	}
+	if t.group != noColumn {
+		set.Groups = NewLabels(join(parts, func(p *part) []string { return p.groups }))
+	}
 	t.describe(set)
 	return set, nil
 }
@@ -82,6 +88,26 @@ func (t *table) parse(b block, p *part) error {
 		if err := p.addLabel(r.line, t.labelOf(r), false); err != nil {
 			return err
 		}
+		if err := t.addWeightAndGroup(r, p); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *table) addWeightAndGroup(r record, p *part) error {
+	if t.weight != noColumn {
+		weight, err := t.notation.parse(r.cell(t.weight))
+		if err != nil || weight < 0 {
+			return fmt.Errorf("line %d, %s: the weight %s is not a finite number, 0 or more", r.line, t.title(t.weight), quote(r.cell(t.weight)))
+		}
+		p.weights = append(p.weights, weight)
+	}
+	if t.group != noColumn {
+		if r.cell(t.group) == "" {
+			return fmt.Errorf("line %d, %s: the group is empty", r.line, t.title(t.group))
+		}
+		p.groups = append(p.groups, strings.Clone(r.cell(t.group)))
 	}
 	return nil
 }
@@ -105,7 +131,7 @@ func (t *table) checkCells(r record) error {
 
 // labelOf returns a row's label, with a decimal point if it is a number.
 func (t *table) labelOf(r record) string {
-	if t.label == noLabel {
+	if t.label == noColumn {
 		return ""
 	}
 	label := r.cell(t.label)

@@ -3,6 +3,7 @@ package dataset
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,21 +13,22 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// noLabel is the label column of a table that has none.
-const noLabel = -1
+// noColumn is the column of a role that the table lacks.
+const noColumn = -1
 
 // columns says what a table's columns are for, by their place in the file from 0.
 type columns struct {
-	names    []string // nil without a header
-	features []int    // in the order of the matrix
-	label    int
+	names                []string // nil without a header
+	features             []int    // in the order of the matrix
+	label, weight, group int
+	ignored              []int
 	// blank holds margins and spacers, which must stay empty.
 	blank []int
 }
 
 // assignColumns finds the label and the features of a table of the given width.
 func assignColumns(header record, rows []record, width int, o ReadOptions) (columns, error) {
-	c := columns{label: noLabel}
+	var c columns
 	for _, name := range header.cells {
 		if !utf8.ValidString(name) {
 			return c, fmt.Errorf("line %d: the column name %s %w", header.line, quote(name), errNotUTF8)
@@ -45,24 +47,79 @@ func assignColumns(header record, rows []record, width int, o ReadOptions) (colu
 	if len(free) == 0 {
 		return c, errNoRows
 	}
-	if o.LabelColumn != "" {
-		var err error
-		if c.label, err = c.locate(o.LabelColumn, free); err != nil {
-			return c, err
-		}
-		free = without(free, c.label)
+	return c, c.assign(free, o)
+}
+
+// assign gives each of the free columns a role.
+func (c *columns) assign(free []int, o ReadOptions) error {
+	byName := c.names != nil && o.Like != nil && len(o.Like.Columns) > 0
+	if o.Like != nil {
+		o.WeightColumn, o.GroupColumn = "", ""
+	}
+	if byName {
+		o.IgnoreColumns = nil
+	}
+	free, err := c.takeChosen(free, o)
+	if err != nil {
+		return err
 	}
 	// pandas and R save row numbers or names under an empty heading.
 	if c.names != nil && len(free) > 0 && free[0] <= len(c.blank) && slices.Contains([]string{"", "Unnamed: 0"}, c.names[free[0]]) {
 		free = free[1:]
 	}
-	if c.names != nil && o.Like != nil && len(o.Like.Columns) > 0 {
-		return c, c.matchByName(free, o.Like)
+	switch {
+	case byName:
+		return c.matchByName(free, o.Like)
+	case o.Like != nil:
+		err = c.matchByPosition(free, o.Like)
+	case c.label == noColumn && len(free) > 0:
+		c.features, c.label = free[:len(free)-1], free[len(free)-1]
+	default:
+		c.features = free
 	}
-	return c, c.matchByPosition(free, o)
+	switch {
+	case err != nil || len(c.features) > 0:
+		return err
+	case len(c.skipped()) > 0:
+		return errors.New("the options leave it no column for features")
+	}
+	return errors.New("it has only one column, and needs features and a label (--separator)")
 }
 
-// locate resolves --label-column.
+// takeChosen gives out the columns that the options name, and returns the rest.
+func (c *columns) takeChosen(free []int, o ReadOptions) ([]int, error) {
+	type request struct {
+		flag, choice string
+		column       *int
+	}
+	requests := []request{
+		{"--label-column", o.LabelColumn, &c.label},
+		{"--weight-column", o.WeightColumn, &c.weight},
+		{"--group-column", o.GroupColumn, &c.group},
+	}
+	ignored := make([]int, len(o.IgnoreColumns))
+	for k, choice := range o.IgnoreColumns {
+		requests = append(requests, request{"--ignore-columns", choice, &ignored[k]})
+	}
+	takenBy := map[int]string{}
+	for _, r := range requests {
+		if *r.column = noColumn; r.choice == "" {
+			continue
+		}
+		j, err := c.locate(r.choice, free)
+		if err != nil {
+			return nil, fmt.Errorf("%s %w", r.flag, err)
+		}
+		if other, taken := takenBy[j]; taken {
+			return nil, fmt.Errorf("%s is chosen twice, by %s and %s", c.title(j), other, r.flag)
+		}
+		*r.column, takenBy[j] = j, r.flag
+	}
+	c.ignored = append(c.ignored, without(ignored, noColumn)...)
+	return slices.DeleteFunc(free, func(j int) bool { return takenBy[j] != "" }), nil
+}
+
+// locate resolves a name or a position. Its error reads on from a flag.
 func (c *columns) locate(choice string, free []int) (int, error) {
 	if c.names != nil {
 		if j := c.find([]string{choice}, free)[0]; j >= 0 {
@@ -74,11 +131,11 @@ func (c *columns) locate(choice string, free []int) (int, error) {
 	case err == nil && slices.Contains(free, position-1):
 		return position - 1, nil
 	case err == nil:
-		return 0, fmt.Errorf("--label-column %d is not among the table's columns, %d to %d", position, free[0]+1, free[len(free)-1]+1)
+		return 0, fmt.Errorf("%d is not among the table's columns, %d to %d", position, free[0]+1, free[len(free)-1]+1)
 	case c.names == nil:
-		return 0, fmt.Errorf("--label-column %s is a name, and the table has no header; give a position, or --header yes", quote(choice))
+		return 0, fmt.Errorf("%s is a name, and the table has no header; give a position, or --header yes", quote(choice))
 	}
-	return 0, fmt.Errorf("--label-column %s is not among the table's columns: %s", quote(choice), quoteList(c.names))
+	return 0, fmt.Errorf("%s is not among the table's columns: %s", quote(choice), quoteList(c.names))
 }
 
 // find returns a different free column for each wanted name, or -1. An exact match
@@ -107,38 +164,14 @@ func (c *columns) find(wanted []string, free []int) []int {
 	return found
 }
 
-// matchByName takes the training data's columns in any order, and ignores others.
-func (c *columns) matchByName(free []int, like *Schema) error {
-	found := c.find(append(slices.Clone(like.Columns), like.LabelName), free)
-	c.features = found[:like.Features]
-	if k := slices.Index(c.features, -1); k >= 0 {
-		return fmt.Errorf("it has no feature named %s, one of the training data's %d; its %d columns are %s",
-			quote(like.Columns[k]), like.Features, len(c.names), quoteList(c.names))
+// skipped returns the roles of the columns that are neither features nor the label.
+func (c *columns) skipped() map[int]Role {
+	roles := map[int]Role{c.weight: WeightRole, c.group: GroupRole}
+	for _, j := range c.ignored {
+		roles[j] = IgnoredRole
 	}
-	if j := found[like.Features]; c.label == noLabel && j >= 0 {
-		c.label = j
-	}
-	return nil
-}
-
-// matchByPosition takes the columns in order. Unless it is chosen, the label is
-// where training had it, or last; a table one column short has none.
-func (c *columns) matchByPosition(free []int, o ReadOptions) error {
-	if c.label == noLabel && len(free) > 0 && (o.Like == nil || len(free) == o.Like.Features+1) {
-		c.label = free[len(free)-1]
-		if o.Like != nil && o.Like.LabelPosition > 0 {
-			c.label = free[o.Like.LabelPosition-1]
-		}
-		free = without(free, c.label)
-	}
-	c.features = free
-	if c.label == noLabel && o.Like != nil && len(free) != o.Like.Features {
-		return fmt.Errorf("it has %d columns, and the training data had %d features and a label", len(free), o.Like.Features)
-	}
-	if len(free) == 0 {
-		return errors.New("it has only one column, and needs features and a label (--separator)")
-	}
-	return o.checkWidth(len(free))
+	delete(roles, noColumn)
+	return roles
 }
 
 // describe fills in what a set keeps of its table's columns.
@@ -148,18 +181,27 @@ func (c *columns) describe(set *Set) {
 			set.Columns = append(set.Columns, c.names[j])
 		}
 	}
-	if c.label == noLabel {
+	if c.label == noColumn {
 		return
 	}
-	if c.names != nil {
-		set.LabelName = c.names[c.label]
-	}
-	set.labelPosition = 1
-	for _, j := range c.features {
-		if j < c.label {
-			set.labelPosition++
+	set.LabelName = c.name(c.label)
+	skipped := c.skipped()
+	used := slices.AppendSeq(append([]int{c.label}, c.features...), maps.Keys(skipped))
+	slices.Sort(used)
+	for k, j := range used {
+		if j == c.label {
+			set.layout.LabelPosition = k + 1 - len(set.layout.Skipped)
+		} else if role, ok := skipped[j]; ok {
+			set.layout.Skipped = append(set.layout.Skipped, SkippedColumn{Role: role, Name: c.name(j), Position: k + 1})
 		}
 	}
+}
+
+func (c *columns) name(j int) string {
+	if c.names == nil {
+		return ""
+	}
+	return c.names[j]
 }
 
 // title names column j for a message.

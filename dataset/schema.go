@@ -1,0 +1,111 @@
+package dataset
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Schema is what [Read] needs to line new data up with a model's training data.
+type Schema struct {
+	// Features is the number of feature columns.
+	Features int `json:"features"`
+	// Columns and LabelName come from a table's header.
+	Columns   []string `json:"columns,omitempty"`
+	LabelName string   `json:"label_name,omitempty"`
+	// LabelPosition is the label's place among a table's columns, from 1 and not
+	// counting those skipped. It is 0 for other formats.
+	LabelPosition int `json:"label_position,omitempty"`
+	// Skipped lists, in order, the columns that were neither features nor the label.
+	Skipped []SkippedColumn `json:"skipped,omitempty"`
+	// Sparse says that the width was open-ended, so that new data may exceed it.
+	Sparse bool `json:"sparse,omitempty"`
+	// ZeroBased says that column 0 is LIBSVM index 0. Otherwise it is index 1.
+	ZeroBased bool `json:"zero_based,omitempty"`
+}
+
+// Role is what a table's column is for.
+type Role string
+
+// The roles of a [SkippedColumn].
+const (
+	WeightRole  Role = "weight"
+	GroupRole   Role = "group"
+	IgnoredRole Role = "ignored"
+
+	featureRole Role = "feature"
+	labelRole   Role = "label"
+)
+
+var skippedRoles = []Role{WeightRole, GroupRole, IgnoredRole}
+
+// SkippedColumn is a column of the training table that later data need not have.
+type SkippedColumn struct {
+	Role Role   `json:"role"`
+	Name string `json:"name,omitempty"`
+	// Position is the column's place among all the table's columns, from 1.
+	Position int `json:"position"`
+}
+
+// Validate reports a schema that contradicts itself.
+func (s Schema) Validate() error {
+	switch {
+	case s.Features < 0 || s.Features > MaxCols:
+		return fmt.Errorf("a schema cannot have %d features", s.Features)
+	case len(s.Columns) != 0 && len(s.Columns) != s.Features:
+		return fmt.Errorf("a schema has %d column names for %d features", len(s.Columns), s.Features)
+	case s.LabelPosition < 0 || s.LabelPosition-1 > s.count(featureRole):
+		return fmt.Errorf("a schema of %d features has its label in column %d", s.Features, s.LabelPosition)
+	}
+	previous, width := 0, s.count(featureRole)+1+len(s.Skipped)
+	for _, c := range s.Skipped {
+		if !slices.Contains(skippedRoles, c.Role) || c.Position <= previous || c.Position > width {
+			return fmt.Errorf("a schema of %d columns cannot skip column %d as %s", width, c.Position, quote(string(c.Role)))
+		}
+		previous = c.Position
+	}
+	return nil
+}
+
+// count returns how many columns have the role in a table like the training data.
+func (s Schema) count(role Role) (n int) {
+	switch role {
+	case featureRole:
+		return s.Features
+	case labelRole:
+		return 1
+	}
+	for _, c := range s.Skipped {
+		if c.Role == role {
+			n++
+		}
+	}
+	return n
+}
+
+// heading is a column of the training table.
+type heading struct {
+	role Role
+	name string
+}
+
+// headings returns the training table's columns in order. Data of another format
+// counts as a table with its label last.
+func (s Schema) headings() []heading {
+	var all []heading
+	for k := range s.Features {
+		h := heading{role: featureRole}
+		if len(s.Columns) > 0 {
+			h.name = s.Columns[k]
+		}
+		all = append(all, h)
+	}
+	label := len(all)
+	if s.LabelPosition > 0 {
+		label = s.LabelPosition - 1
+	}
+	all = slices.Insert(all, label, heading{labelRole, s.LabelName})
+	for _, c := range s.Skipped {
+		all = slices.Insert(all, c.Position-1, heading{c.Role, c.Name})
+	}
+	return all
+}

@@ -1,0 +1,80 @@
+package dataset
+
+import (
+	"fmt"
+	"slices"
+)
+
+// matchByName takes the training data's columns in any order, and ignores others.
+func (c *columns) matchByName(free []int, like *Schema) error {
+	headings := like.headings()
+	wanted := make([]string, len(headings))
+	for k, h := range headings {
+		wanted[k] = h.name
+	}
+	for k, j := range c.find(wanted, free) {
+		if j < 0 && headings[k].role == featureRole {
+			return fmt.Errorf("it has no feature named %s, one of the training data's %d; its %d columns are %s",
+				quote(wanted[k]), like.count(featureRole), len(c.names), quoteList(c.names))
+		}
+		if j >= 0 {
+			c.follow(j, headings[k].role)
+		}
+	}
+	return nil
+}
+
+// matchByPosition takes the training data's columns in order, and tells from the
+// width which of the others are there.
+func (c *columns) matchByPosition(free []int, like *Schema) error {
+	features := like.count(featureRole)
+	choices := c.explainExtra(len(free)-features, like)
+	switch {
+	case len(choices) > 1:
+		return fmt.Errorf("it has no names to show what its %d columns beside the %d features are; give --label-column or --ignore-columns",
+			len(free)-features, features)
+	case len(choices) == 0 && c.label == noColumn:
+		return fmt.Errorf("it has %d columns, and the training data had %d features and a label", len(free), features)
+	case len(choices) == 0:
+		return errWidth(len(free), features)
+	}
+	for _, h := range like.headings() {
+		if h.role == featureRole || slices.Contains(choices[0], h.role) {
+			c.follow(free[0], h.role)
+			free = free[1:]
+		}
+	}
+	return nil
+}
+
+// explainExtra returns each set of roles, not yet given out, whose columns number
+// extra. Weights and groups come only with labels.
+func (c *columns) explainExtra(extra int, like *Schema) [][]Role {
+	choices := [][]Role{nil}
+	for _, role := range append([]Role{labelRole}, skippedRoles...) {
+		if like.count(role) == 0 || role == labelRole && c.label != noColumn || role == IgnoredRole && c.ignored != nil {
+			continue
+		}
+		for _, roles := range choices {
+			if role == labelRole || role == IgnoredRole || c.label != noColumn || slices.Contains(roles, labelRole) {
+				choices = append(choices, append(slices.Clone(roles), role))
+			}
+		}
+	}
+	return slices.DeleteFunc(choices, func(roles []Role) bool {
+		width := 0
+		for _, role := range roles {
+			width += like.count(role)
+		}
+		return width != extra
+	})
+}
+
+// follow gives column j the role that it had in training, if later data uses it.
+func (c *columns) follow(j int, role Role) {
+	if role == featureRole {
+		c.features = append(c.features, j)
+	} else if role == labelRole && c.label == noColumn {
+		c.label = j
+	}
+}
