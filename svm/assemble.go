@@ -7,36 +7,45 @@ import (
 	"github.com/svmgpu/svmgpu/solver"
 )
 
-// assemble builds a model from a batch's solutions, whose slices it takes over.
-// A row that supports several pairs is kept once.
-func assemble(set *dataset.Set, batch *solver.Batch, solutions []solver.Solution) *Model {
-	support, place := distinctRows(batch, solutions)
-	m := &Model{
-		classes:    slices.Clone(set.Labels.Names),
-		schema:     set.Schema(),
-		expansion:  solver.Expansion{Kernel: batch.Kernel, Sums: make([]solver.Sum, len(solutions))},
-		intercepts: make([]float64, len(solutions)),
-		support:    support,
-	}
+// assemble builds a model from the decision functions of a split.
+func assemble(s *split, batch *solver.Batch, solutions []solver.Solution, o Options) *Model {
+	m := &Model{kind: o.Type, c: o.C, nu: o.Nu, epsilon: o.Epsilon, schema: s.Schema()}
 	m.schema.Columns = slices.Clone(m.schema.Columns)
-	for p, solution := range solutions {
-		for k, row := range solution.Rows {
-			solution.Rows[k] = place[row]
-		}
-		m.expansion.Sums[p] = solver.Sum{Index: solution.Rows, Coef: solution.Coef}
-		m.intercepts[p] = solution.Intercept
+	m.expansion, m.intercepts, m.support = expand(batch, solutions)
+	if s.Origin != nil {
+		m.support = gather(s.Origin, m.support)
 	}
-	if len(support) > 0 {
-		m.expansion.Vectors = batch.X.Take(support)
-	} else {
-		m.expansion.Vectors = &dataset.Sparse{Cols: m.schema.Features, Start: []int64{0}}
-	}
-	if set.Origin != nil {
-		for k, row := range support {
-			m.support[k] = set.Origin[row]
-		}
+	switch {
+	case o.Type.IsClassifier():
+		m.classes = slices.Clone(s.Labels.Names)
+	case o.Type == OneClass:
+		m.classes = outlierAndInlier()
+	case o.ScaleTarget:
+		m.target = new(s.target)
 	}
 	return m
+}
+
+// outlierAndInlier returns the classes of a one-class model.
+func outlierAndInlier() []string { return []string{"-1", "1"} }
+
+// expand writes solutions over their distinct support vectors, which are the given
+// rows of the batch. It shares the solutions' coefficients.
+func expand(batch *solver.Batch, solutions []solver.Solution) (e solver.Expansion, intercepts []float64, rows []int32) {
+	rows, place := distinctRows(batch, solutions)
+	e = solver.Expansion{Kernel: batch.Kernel, Sums: make([]solver.Sum, len(solutions))}
+	intercepts = make([]float64, len(solutions))
+	for p, solution := range solutions {
+		e.Sums[p] = solver.Sum{Index: gather(place, solution.Rows), Coef: solution.Coef}
+		intercepts[p] = solution.Intercept
+	}
+	if len(rows) > 0 {
+		e.Vectors = batch.X.Take(rows)
+	} else {
+		_, cols := batch.X.Dims()
+		e.Vectors = &dataset.Sparse{Cols: cols, Start: []int64{0}}
+	}
+	return e, intercepts, rows
 }
 
 // distinctRows lists the rows that any solution uses, group by group, and gives

@@ -9,7 +9,6 @@ const FormatVersion = 1
 const (
 	formatName = "svmgpu-model"
 	headerName = "model.json"
-	typeCSVC   = "c-svc"
 )
 
 // formatHeader is the part of model.json that no version may change.
@@ -21,13 +20,17 @@ type formatHeader struct {
 // fileHeader is model.json.
 type fileHeader struct {
 	formatHeader
-	Type    string         `json:"type"`
-	C       float64        `json:"C"`
-	Kernel  kernelHeader   `json:"kernel"`
-	Classes []string       `json:"classes"`
-	Schema  dataset.Schema `json:"schema"`
-	Scaler  dataset.Scaler `json:"scaler"`
-	Vectors vectorsHeader  `json:"vectors"`
+	Type     Type           `json:"type"`
+	C        float64        `json:"C,omitempty"`
+	Nu       float64        `json:"nu,omitempty"`
+	Epsilon  *float64       `json:"epsilon,omitempty"`
+	Kernel   kernelHeader   `json:"kernel"`
+	Classes  []string       `json:"classes,omitempty"`
+	Schema   dataset.Schema `json:"schema"`
+	Scaler   dataset.Scaler `json:"scaler"`
+	Target   *affine        `json:"target,omitempty"`
+	Sigmoids []sigmoid      `json:"sigmoids,omitempty"`
+	Vectors  vectorsHeader  `json:"vectors"`
 }
 
 // kernelHeader converts to and from kernel.Func.

@@ -73,16 +73,18 @@ func decode(a *archiveReader, headerText []byte) (*Model, error) {
 	if err := json.Unmarshal(headerText, &h); err != nil {
 		return nil, fmt.Errorf("%s: %w", headerName, err)
 	}
-	if err := h.validate(); err != nil {
+	m := &Model{
+		kind: h.Type, c: h.C, nu: h.Nu, epsilon: h.Epsilon, classes: h.Classes,
+		schema: h.Schema, scaler: h.Scaler, target: h.Target, sigmoids: h.Sigmoids,
+		expansion: solver.Expansion{Kernel: kernel.Func(h.Kernel)},
+	}
+	if err := m.checkDescription(h.Vectors.Columns); err != nil {
 		return nil, fmt.Errorf("%s: %w", headerName, err)
 	}
-	pairs := pairCount(len(h.Classes))
-	m := &Model{
-		c: h.C, classes: h.Classes, schema: h.Schema, scaler: h.Scaler,
-		expansion:  solver.Expansion{Kernel: kernel.Func(h.Kernel), Vectors: getVectors(a, h.Vectors)},
-		support:    getArray[int32](a, "support_indices", h.Vectors.Rows),
-		intercepts: getArray[float64](a, "intercepts", pairs),
-	}
+	pairs := m.functions()
+	m.expansion.Vectors = getVectors(a, h.Vectors)
+	m.support = getArray[int32](a, "support_indices", h.Vectors.Rows)
+	m.intercepts = getArray[float64](a, "intercepts", pairs)
 	starts, terms := getStarts(a, "pair_starts", pairs)
 	index := getArray[int32](a, "pair_vectors", terms)
 	coef := getArray[float64](a, "pair_coefficients", terms)
@@ -110,20 +112,32 @@ func decode(a *archiveReader, headerText []byte) (*Model, error) {
 	return m, nil
 }
 
-func (h *fileHeader) validate() error {
-	k := h.Kernel
+// functions returns how many decision functions the model's classes call for.
+func (m *Model) functions() int { return max(1, pairCount(len(m.classes))) }
+
+// checkDescription validates all of a model that comes before its arrays, given
+// the width of its support vectors.
+func (m *Model) checkDescription(columns int) error {
+	o, features := m.Options(), m.schema.Features
 	switch {
-	case h.Type != typeCSVC:
-		return fmt.Errorf("unknown type %q", h.Type)
-	case h.C == 0, k.Kind != Linear && k.Gamma == 0, k.Kind == Poly && k.Degree == 0:
+	case o.Uses("gamma") && o.Gamma == 0, o.Uses("degree") && o.Degree == 0:
 		return errors.New("a parameter is missing")
-	case h.Vectors.Columns != h.Schema.Features || h.Schema.Features == 0:
-		return fmt.Errorf("the support vectors have %d columns for %d features", h.Vectors.Columns, h.Schema.Features)
-	case len(h.Scaler.Divisor) > h.Schema.Features:
-		return fmt.Errorf("the scaler has %d columns for %d features", len(h.Scaler.Divisor), h.Schema.Features)
+	case columns != features || features == 0:
+		return fmt.Errorf("the support vectors have %d columns for %d features", columns, features)
+	case len(m.scaler.Divisor) > features:
+		return fmt.Errorf("the scaler has %d columns for %d features", len(m.scaler.Divisor), features)
+	case m.target != nil && m.target.Scale <= 0:
+		return errors.New("the target's scale is not positive")
+	case m.sigmoids != nil && len(m.sigmoids) != m.functions():
+		return fmt.Errorf("there are %d sigmoids for %d pairs", len(m.sigmoids), m.functions())
+	case o.Type == OneClass && !slices.Equal(m.classes, outlierAndInlier()), o.Type.IsRegressor() && len(m.classes) > 0:
+		return fmt.Errorf("the classes do not suit %v", o.Type)
+	case o.Type.IsClassifier():
+		if err := checkClasses(m.classes); err != nil {
+			return err
+		}
 	}
-	options := Options{Kernel: k.Kind, C: h.C, Gamma: k.Gamma, Degree: k.Degree, Coef0: k.Coef0}
-	return cmp.Or(options.Validate(), checkClasses(h.Classes), h.Schema.Validate(), h.Scaler.Validate())
+	return cmp.Or(o.Validate(), m.schema.Validate(), m.scaler.Validate())
 }
 
 // ascendsBelow reports whether index rises strictly within [0, limit).

@@ -26,7 +26,7 @@ func (m *Model) Save(path string) error {
 // MarshalBinary returns the bytes of the model's file, which [Read] accepts. They
 // depend on nothing but the model.
 func (m *Model) MarshalBinary() ([]byte, error) {
-	if m.classes == nil {
+	if m.intercepts == nil {
 		return nil, errEmptyModel
 	}
 	starts := make([]int64, 1, len(m.intercepts)+1)
@@ -43,12 +43,16 @@ func (m *Model) MarshalBinary() ([]byte, error) {
 	a := &archiveWriter{zip: zip.NewWriter(&file)}
 	header := fileHeader{
 		formatHeader: formatHeader{formatName, FormatVersion},
-		Type:         typeCSVC,
+		Type:         m.kind,
 		C:            m.c,
+		Nu:           m.nu,
+		Epsilon:      m.epsilon,
 		Kernel:       kernelHeader(m.expansion.Kernel),
 		Classes:      m.classes,
 		Schema:       m.schema,
 		Scaler:       m.scaler,
+		Target:       m.target,
+		Sigmoids:     m.sigmoids,
 		Vectors:      putVectors(a, m.expansion.Vectors),
 	}
 	putArray(a, "support_indices", m.support)

@@ -2,12 +2,11 @@ package svm
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/svmgpu/svmgpu/dataset"
-	"github.com/svmgpu/svmgpu/internal/kernel"
 	"github.com/svmgpu/svmgpu/solver"
 )
 
@@ -19,7 +18,7 @@ type Report struct {
 	Precision, Arithmetic string
 	// Objective is the dual objective, as a minimum, summed over the pairs.
 	Objective float64
-	// Gap is the worst KKT violation.
+	// Gap is the worst KKT violation, in the model or its calibration.
 	Gap float64
 	// Converged is false only if Options.MaxTime ended the fit.
 	Converged bool
@@ -30,139 +29,109 @@ type Report struct {
 	Work               solver.Work
 }
 
-// Fit trains a classifier on a labelled set. It does not change the set, and the
-// model holds none of its rows. If ctx ends, Fit returns its error.
+// Fit trains a model on a set, whose labels are classes or, for a regression,
+// numbers; a one-class model ignores them. A row's weight multiplies its cost, and
+// a weight of zero deletes it. Fit does not change the set, and the model holds
+// none of its rows. If ctx ends, Fit returns its error.
 func Fit(ctx context.Context, set *dataset.Set, o Options) (*Model, *Report, error) {
 	started := time.Now()
 	if err := o.Validate(); err != nil {
 		return nil, nil, err
 	}
-	o = o.withDefaults()
-	if err := checkSet(set); err != nil {
-		return nil, nil, err
-	}
-	groups, err := groupByClass(set.Labels)
+	o = o.withDefaults().pruned()
+	t, err := newTraining(set, o)
 	if err != nil {
 		return nil, nil, err
 	}
-	spare, err := o.resources().spare(set.X.Size())
+	splits, err := splitForFit(t, o)
 	if err != nil {
 		return nil, nil, err
+	}
+	batch := &solver.Batch{Groups: splits[0].groups}
+	for i, s := range splits {
+		problems, err := s.problems(o)
+		if err != nil {
+			return nil, nil, inCalibration(i, err)
+		}
+		batch.Problems = append(batch.Problems, problems...)
 	}
 
 	scaling := time.Now()
-	scaler, x, err := fitScaling(ctx, set.X, o.Scaling, dataset.ScaleOptions{Threads: o.Threads, Memory: spare})
+	e, err := newEngine(ctx, t.X, nil, o)
 	if err != nil {
 		return nil, nil, err
 	}
 	scaleTime := time.Since(scaling)
-	spare = max(leastWorkBytes, spare-addedBytes(set.X, x))
 
 	deriving := time.Now()
-	function, err := o.kernelFor(ctx, x)
-	if err != nil {
+	batch.X = e.x
+	if batch.Kernel, err = o.kernelOver(ctx, e.x); err != nil {
 		return nil, nil, err
 	}
 	gammaTime := time.Since(deriving)
 
-	backend := o.resources().backend(spare)
-	batch := &solver.Batch{X: x, Kernel: function, Groups: groups, Problems: oneAgainstOne(groups, o.C)}
-	result, err := solver.SMO(ctx, backend, batch,
-		solver.Settings{Tol: o.Tol, MaxTime: o.MaxTime, Threads: o.Threads, Progress: o.Progress})
+	result, err := e.solve(ctx, batch)
 	if err != nil {
 		return nil, nil, err
 	}
-
 	assembling := time.Now()
-	model := assemble(set, batch, result.Solutions)
-	model.c, model.scaler = o.C, *scaler
-	report := newReport(backend, result)
+	solved := slices.Collect(slices.Chunk(result.Solutions, len(result.Solutions)/len(splits)))
+	for i, s := range splits {
+		if err := s.normalise(o.Type, solved[i]); err != nil {
+			return nil, nil, inCalibration(i, err)
+		}
+	}
+	model := assemble(splits[0], batch, solved[0], o)
+	model.scaler = *e.scaler
+	report := newReport(e.backend, result, solved[0])
 	report.Work.Spend("gamma", gammaTime)
 	report.Work.Since("model", assembling)
+
+	if o.Probability {
+		calibrating := time.Now()
+		if model.sigmoids, err = calibrate(ctx, e, splits[0], batch, solved[1:]); err != nil {
+			return nil, nil, err
+		}
+		report.Work.Since("calibrate", calibrating)
+	}
 	report.ScaleTime, report.FitTime = scaleTime, time.Since(started)-scaleTime
 	return model, report, nil
 }
 
-func checkSet(set *dataset.Set) error {
-	if set == nil {
-		return errNoMatrix
+// splitForFit returns the split of all the rows, then one for each calibration fold.
+func splitForFit(t *training, o Options) ([]*split, error) {
+	if !o.Probability {
+		return []*split{newSplit(t, newCells(t.strata, nil, 1), noFold, o)}, nil
 	}
-	if err := checkMatrix(set.X); err != nil {
+	c := newCells(t.strata, stratifiedFolds(shuffled(t.strata, o.Seed), calibrationFolds), calibrationFolds)
+	if err := c.checkSpread(t.Labels.Names, "--probability"); err != nil {
+		return nil, err
+	}
+	var splits []*split
+	for heldOut := noFold; heldOut < calibrationFolds; heldOut++ {
+		splits = append(splits, newSplit(t, c, heldOut, o))
+	}
+	return splits, nil
+}
+
+// inCalibration explains an error in any but the first of splitForFit's splits.
+func inCalibration(split int, err error) error {
+	if split == 0 {
 		return err
 	}
-	switch rows, cols := set.X.Dims(); {
-	case rows == 0:
-		return errors.New("the training data has no rows")
-	case cols == 0:
-		return errors.New("the training data has no features")
-	case set.Labels.Codes == nil:
-		return errors.New("the training data has no labels")
-	case len(set.Labels.Codes) != rows:
-		return fmt.Errorf("the training data has %d labels for %d rows", len(set.Labels.Codes), rows)
-	case set.Origin != nil && len(set.Origin) != rows:
-		return fmt.Errorf("the training data has %d origins for %d rows", len(set.Origin), rows)
-	}
-	return set.Schema().Validate()
+	return fmt.Errorf("in a fold for --probability, %w", err)
 }
 
-var errNoMatrix = errors.New("the data has no matrix of features")
-
-func checkMatrix(x dataset.Matrix) error {
-	if x == nil {
-		return errNoMatrix
-	}
-	return x.Validate()
-}
-
-func fitScaling(ctx context.Context, x dataset.Matrix, method dataset.Scaling, o dataset.ScaleOptions) (*dataset.Scaler, dataset.Matrix, error) {
-	scaler, err := dataset.FitScaler(ctx, method, x, o)
-	if err != nil {
-		return nil, nil, err
-	}
-	scaled, err := scaler.Apply(ctx, x, o)
-	return scaler, scaled, err
-}
-
-// addedBytes returns the memory that scaled holds beside x.
-func addedBytes(x, scaled dataset.Matrix) int64 {
-	if _, sharesData := scaled.(*dataset.Bytes); sharesData || scaled == x {
-		return 0
-	}
-	return scaled.Size()
-}
-
-// kernelFor returns the kernel for x, with zeros for the parameters that it lacks.
-func (o Options) kernelFor(ctx context.Context, x dataset.Matrix) (f kernel.Func, err error) {
-	f.Kind = o.Kernel
-	switch o.Kernel {
-	case Linear:
-		return f, nil
-	case Poly:
-		f.Coef0, f.Degree = o.Coef0, o.Degree
-	case Sigmoid:
-		f.Coef0 = o.Coef0
-	}
-	switch _, features := x.Dims(); {
-	case o.Gamma != 0:
-		f.Gamma = o.Gamma
-	case o.GammaRule == GammaAuto:
-		f.Gamma = 1 / float64(features)
-	default:
-		if f.Gamma, err = solver.ScaleGamma(ctx, x, o.Threads); err == nil && !positive(f.Gamma) {
-			err = fmt.Errorf("the features' variance makes gamma %v: scale them (--scale)", f.Gamma)
-		}
-	}
-	return f, err
-}
-
-func newReport(backend Backend, result *solver.Result) *Report {
+func newReport(backend Backend, result *solver.Result, model []solver.Solution) *Report {
 	report := &Report{
 		Backend: backend.Name(), Device: backend.Device(),
 		Precision: result.Precision, Arithmetic: result.Arithmetic,
 		Converged: true, AuditError: result.AuditError, Work: result.Work,
 	}
-	for _, solution := range result.Solutions {
+	for _, solution := range model {
 		report.Objective += solution.Objective
+	}
+	for _, solution := range result.Solutions {
 		report.Gap = max(report.Gap, solution.Gap)
 		report.Converged = report.Converged && solution.Converged
 	}

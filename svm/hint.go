@@ -16,7 +16,7 @@ func NeedsScaling(x dataset.Matrix, o Options) bool {
 		return false
 	}
 	narrowest, widest := featureRanges(x)
-	adapts := o.Kernel != Linear && o.Gamma == 0 && o.GammaRule == GammaScale
+	adapts := o.Uses("gamma") && o.Gamma == 0 && o.GammaRule == GammaScale
 	return widest > wide && (widest > wide*narrowest || !adapts)
 }
 

@@ -1,6 +1,7 @@
 package svm
 
 import (
+	"cmp"
 	"context"
 	"sync"
 
@@ -8,17 +9,22 @@ import (
 	"github.com/svmgpu/svmgpu/solver"
 )
 
-// Model is a trained classifier, from [Fit] or [Load]. It is safe for concurrent
+// Model is a trained machine, from [Fit] or [Load]. It is safe for concurrent
 // use. What its methods return is its own storage, and must not be modified.
 type Model struct {
-	c       float64
+	kind    Type
+	c, nu   float64
+	epsilon *float64
 	classes []string
 	schema  dataset.Schema
 	scaler  dataset.Scaler
-	// expansion and intercepts have one decision function for each pair.
+	// expansion and intercepts have one decision function for each pair, or a
+	// regression's only one.
 	expansion  solver.Expansion
 	intercepts []float64
 	support    []int32
+	target     *affine   // with ScaleTarget
+	sigmoids   []sigmoid // with Probability, one for each pair
 
 	// onCPU is made on first use and keeps the support vectors packed.
 	onCPU struct {
@@ -29,24 +35,23 @@ type Model struct {
 }
 
 // Options returns the options that define the model, with Gamma as a number and
-// zeros for the parameters that its kernel lacks.
+// zeros for the parameters that it lacks. It does not keep the class weights.
 func (m *Model) Options() Options {
 	f := m.expansion.Kernel
-	return Options{Kernel: f.Kind, C: m.c, Gamma: f.Gamma, Degree: f.Degree, Coef0: f.Coef0, Scaling: m.scaler.Method}
+	return Options{
+		Type: m.kind, C: m.c, Nu: m.nu, Epsilon: m.epsilon,
+		Kernel: f.Kind, Gamma: f.Gamma, Degree: f.Degree, Coef0: f.Coef0,
+		Scaling: m.scaler.Method, ScaleTarget: m.target != nil, Probability: m.sigmoids != nil,
+	}
 }
 
-// Classes returns the class names in order, as the training data spelled them.
+// Classes returns the class names in order, as the training data spelled them. A
+// one-class model has "-1" for outliers and "1" for inliers, and a regression none.
 func (m *Model) Classes() []string { return m.classes }
 
 // Pairs returns the pairs of classes in the order of the decision values:
 // (0,1), (0,2), … (1,2), …
-func (m *Model) Pairs() []Pair {
-	list := make([]Pair, len(m.intercepts))
-	for p, pair := range pairs(len(m.classes)) {
-		list[p] = pair
-	}
-	return list
-}
+func (m *Model) Pairs() []Pair { return pairList(len(m.classes)) }
 
 // Schema describes the training data's columns, for dataset.ReadOptions.Like.
 func (m *Model) Schema() dataset.Schema { return m.schema }
@@ -58,27 +63,42 @@ func (m *Model) SupportVectors() dataset.Matrix { return m.expansion.Vectors }
 // the training set if that has no Origin, counting from 0.
 func (m *Model) SupportIndices() []int32 { return m.support }
 
-// Coefficients returns the terms of each pair's decision function, which at a
-// scaled row x is Σ Coef[k]·K(support vector Index[k], x) plus the intercept.
+// Coefficients returns the terms of each pair's decision function, or of a
+// regression's only one. At a scaled row x it is Σ Coef[k]·K(support vector
+// Index[k], x) plus the intercept.
 func (m *Model) Coefficients() []solver.Sum { return m.expansion.Sums }
 
-// Intercepts returns each pair's intercept.
+// Intercepts returns each decision function's intercept.
 func (m *Model) Intercepts() []float64 { return m.intercepts }
+
+// TargetScaling returns how a regression predicts: offset + scale × its decision
+// function. They are 0 and 1 without Options.ScaleTarget.
+func (m *Model) TargetScaling() (offset, scale float64) {
+	target := m.targetScaling()
+	return target.Offset, target.Scale
+}
+
+func (m *Model) targetScaling() affine { return *cmp.Or(m.target, &identity) }
 
 // Predict is [Predictor.Predict] on the CPU.
 func (m *Model) Predict(ctx context.Context, x dataset.Matrix) (*Predictions, error) {
-	return m.predictOnCPU(ctx, x, false)
+	return m.predictOnCPU(ctx, x, answersOnly)
 }
 
 // DecisionValues is [Predictor.DecisionValues] on the CPU.
 func (m *Model) DecisionValues(ctx context.Context, x dataset.Matrix) (*Predictions, error) {
-	return m.predictOnCPU(ctx, x, true)
+	return m.predictOnCPU(ctx, x, withValues)
 }
 
-func (m *Model) predictOnCPU(ctx context.Context, x dataset.Matrix, keepValues bool) (*Predictions, error) {
+// Probabilities is [Predictor.Probabilities] on the CPU.
+func (m *Model) Probabilities(ctx context.Context, x dataset.Matrix) (*Predictions, error) {
+	return m.predictOnCPU(ctx, x, withProbabilities)
+}
+
+func (m *Model) predictOnCPU(ctx context.Context, x dataset.Matrix, extra detail) (*Predictions, error) {
 	m.onCPU.Do(func() { m.onCPU.predictor, m.onCPU.err = m.Predictor(Resources{}) })
 	if m.onCPU.err != nil {
 		return nil, m.onCPU.err
 	}
-	return m.onCPU.predictor.predict(ctx, x, keepValues)
+	return m.onCPU.predictor.predict(ctx, x, extra)
 }

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/svmgpu/svmgpu/dataset"
@@ -23,42 +25,57 @@ const (
 	Sigmoid = kernel.Sigmoid // tanh(Gamma·x·y + Coef0)
 )
 
-// GammaRule derives gamma from the training data, after any scaling.
-type GammaRule int
-
-// The rules for gamma.
-const (
-	GammaScale GammaRule = iota // 1/(features × the variance of all entries)
-	GammaAuto                   // 1/features
-)
-
 // The values that stand in for zeros in [Options].
 const (
-	DefaultC      = 1.0
-	DefaultDegree = 3
-	DefaultTol    = 1e-3
+	DefaultC       = 1.0
+	DefaultNu      = 0.5
+	DefaultEpsilon = 0.1
+	DefaultDegree  = 3
+	DefaultTol     = 1e-3
 )
 
 // Progress describes a fit under way.
 type Progress = solver.Progress
 
 // Options controls [Fit]. The zero value is scikit-learn's SVC(), on every core
-// of the CPU. Parameters that the kernel lacks are ignored.
+// of the CPU. Parameters that the type or the kernel lacks are ignored.
 type Options struct {
-	Kernel Kernel
+	Type Type
 	// C is the cost of a margin violation; 0 means DefaultC.
 	C float64
-	// Gamma is the kernel's coefficient; 0 means that GammaRule gives it.
-	Gamma     float64
-	GammaRule GammaRule
+	// Nu, up to 1, bounds the share of margin violations from above and that of
+	// support vectors from below; 0 means DefaultNu.
+	Nu float64
+	// Epsilon is the largest error that costs nothing; nil means DefaultEpsilon.
+	Epsilon *float64
+
+	Kernel Kernel
+	// Gamma is the kernel's coefficient; 0 means GammaFactor times what GammaRule
+	// gives, where a factor of 0 means 1.
+	Gamma       float64
+	GammaRule   GammaRule
+	GammaFactor float64
 	// Degree is the polynomial's power; 0 means DefaultDegree.
 	Degree int
 	Coef0  float64
+
 	// Tol is the KKT violation under which training stops; 0 means DefaultTol.
 	Tol float64
 	// Scaling is fitted to the training rows, kept in the model, and applied to
 	// the rows that it predicts.
 	Scaling dataset.Scaling
+	// ScaleTarget standardises a regression's target, so that C, Epsilon and Tol
+	// are in its deviations. Predictions are in the original units.
+	ScaleTarget bool
+
+	// ClassWeights multiplies the weights of the named classes' rows. Balanced
+	// instead gives every class the same total weight.
+	ClassWeights map[string]float64
+	Balanced     bool
+	// Probability calibrates a classifier for [Predictor.Probabilities].
+	Probability bool
+	// Seed decides every random choice, such as the calibration's folds.
+	Seed uint64
 
 	// Backend, Threads and Memory are as in [Resources].
 	Backend Backend
@@ -71,22 +88,46 @@ type Options struct {
 	Progress func(Progress)
 }
 
+// Uses reports whether the type or the kernel has the named parameter: "C", "nu",
+// "epsilon", "gamma", "degree" or "coef0".
+func (o Options) Uses(parameter string) bool {
+	switch parameter {
+	case "C":
+		return o.Type == CSVC || o.Type.IsRegressor()
+	case "nu":
+		return o.Type == NuSVC || o.Type == OneClass || o.Type == NuSVR
+	case "epsilon":
+		return o.Type == EpsilonSVR
+	case "gamma":
+		return o.Kernel == RBF || o.Kernel == Poly || o.Kernel == Sigmoid
+	case "degree":
+		return o.Kernel == Poly
+	case "coef0":
+		return o.Kernel == Poly || o.Kernel == Sigmoid
+	}
+	return false
+}
+
 // Validate reports an option that no data could satisfy. [Fit] calls it.
 func (o Options) Validate() error {
 	o = o.withDefaults()
+	return cmp.Or(o.validateParameters(), o.GammaSetting().validate(), o.validateExtras(), o.resources().Validate())
+}
+
+func (o Options) validateParameters() error {
 	switch {
+	case !o.Type.known():
+		return fmt.Errorf("unknown %v", o.Type)
 	case !o.Kernel.Valid():
 		return fmt.Errorf("unknown %v", o.Kernel)
 	case math.IsInf(o.C, 1):
 		return errors.New("a hard margin (C = inf) is not available: use a large finite C")
 	case !positive(o.C):
 		return fmt.Errorf("the cost C must be positive, not %v", o.C)
-	case o.Gamma != 0 && !positive(o.Gamma):
-		return fmt.Errorf("gamma must be positive and finite, not %v", o.Gamma)
-	case o.GammaRule != GammaScale && o.GammaRule != GammaAuto:
-		return fmt.Errorf("unknown rule %d for gamma", o.GammaRule)
-	case o.GammaRule != GammaScale && o.Gamma != 0:
-		return errors.New("gamma has both a value and a rule")
+	case !positive(o.Nu) || o.Nu > 1:
+		return fmt.Errorf("nu must be above 0 and at most 1, not %v", o.Nu)
+	case !nonNegative(*o.Epsilon):
+		return fmt.Errorf("epsilon must be finite and not negative, not %v", *o.Epsilon)
 	case o.Degree < 1 || o.Degree > math.MaxInt32:
 		return fmt.Errorf("degree must be from 1 to %d, not %d", math.MaxInt32, o.Degree)
 	case !finite(o.Coef0):
@@ -96,13 +137,58 @@ func (o Options) Validate() error {
 	case o.MaxTime < 0:
 		return fmt.Errorf("the time limit must be positive, not %v", o.MaxTime)
 	}
-	return o.resources().Validate()
+	return nil
+}
+
+// validateExtras checks the options that only some models take.
+func (o Options) validateExtras() error {
+	switch {
+	case o.Probability && !o.Type.IsClassifier():
+		return fmt.Errorf("--probability does not apply to %v", o.Type)
+	case (o.Balanced || len(o.ClassWeights) > 0) && !o.Type.IsClassifier():
+		return fmt.Errorf("--class-weight does not apply to %v", o.Type)
+	case o.ScaleTarget && !o.Type.IsRegressor():
+		return fmt.Errorf("--scale-target does not apply to %v", o.Type)
+	case o.Balanced && len(o.ClassWeights) > 0:
+		return errors.New("the class weights are both balanced and given")
+	}
+	for _, name := range slices.Sorted(maps.Keys(o.ClassWeights)) {
+		if weight := o.ClassWeights[name]; !nonNegative(weight) {
+			return fmt.Errorf("the weight of the class %q must be finite and not negative, not %v", name, weight)
+		}
+	}
+	return nil
 }
 
 func (o Options) withDefaults() Options {
 	o.C = cmp.Or(o.C, DefaultC)
+	o.Nu = cmp.Or(o.Nu, DefaultNu)
+	o.Epsilon = new(*cmp.Or(o.Epsilon, new(DefaultEpsilon)))
 	o.Degree = cmp.Or(o.Degree, DefaultDegree)
 	o.Tol = cmp.Or(o.Tol, DefaultTol)
+	return o
+}
+
+// pruned zeroes the parameters that the type or the kernel lacks.
+func (o Options) pruned() Options {
+	if !o.Uses("C") {
+		o.C = 0
+	}
+	if !o.Uses("nu") {
+		o.Nu = 0
+	}
+	if !o.Uses("epsilon") {
+		o.Epsilon = nil
+	}
+	if !o.Uses("gamma") {
+		o.Gamma, o.GammaRule, o.GammaFactor = 0, GammaScale, 0
+	}
+	if !o.Uses("degree") {
+		o.Degree = 0
+	}
+	if !o.Uses("coef0") {
+		o.Coef0 = 0
+	}
 	return o
 }
 
@@ -110,5 +196,6 @@ func (o Options) resources() Resources {
 	return Resources{Backend: o.Backend, Threads: o.Threads, Memory: o.Memory}
 }
 
-func finite(x float64) bool   { return math.Abs(x) <= math.MaxFloat64 }
-func positive(x float64) bool { return x > 0 && finite(x) }
+func finite(x float64) bool      { return math.Abs(x) <= math.MaxFloat64 }
+func positive(x float64) bool    { return x > 0 && finite(x) }
+func nonNegative(x float64) bool { return x >= 0 && finite(x) }

@@ -8,6 +8,12 @@ type Pair struct{ First, Later int }
 
 func pairCount(classes int) int { return classes * (classes - 1) / 2 }
 
+// pairOf returns the number of the pair of two different classes, in either order.
+func pairOf(a, b, classes int) int {
+	first, later := min(a, b), max(a, b)
+	return pairCount(classes) - pairCount(classes-first) + later - first - 1
+}
+
 // pairs numbers the pairs of classes in the order (0,1), (0,2), … (1,2), …
 func pairs(classes int) iter.Seq2[int, Pair] {
 	return func(yield func(int, Pair) bool) {
@@ -21,4 +27,12 @@ func pairs(classes int) iter.Seq2[int, Pair] {
 			}
 		}
 	}
+}
+
+func pairList(classes int) []Pair {
+	list := make([]Pair, pairCount(classes))
+	for p, pair := range pairs(classes) {
+		list[p] = pair
+	}
+	return list
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strconv"
 	"time"
 
 	"github.com/svmgpu/svmgpu/dataset"
@@ -15,16 +16,38 @@ import (
 // Predictions is a model's answer for some rows.
 type Predictions struct {
 	// Labels has the model's classes as Names, and each row's class in Codes.
+	// It is empty for a regression, which has each row's value in Targets.
 	dataset.Labels
+	Targets []float64
 	// Values has a row of decision values for each row, with a column for each of
 	// the model's Pairs. Only DecisionValues sets it.
 	Values *dataset.Dense[float64]
+	// Probabilities has a row for each row, with a column for each class. Only the
+	// method of that name sets it.
+	Probabilities *dataset.Dense[float64]
 	// ScaleTime is the time spent scaling the rows, and PredictTime all the rest.
 	ScaleTime, PredictTime time.Duration
 }
 
-// Label returns the name of a row's class.
-func (p *Predictions) Label(row int) string { return p.Names[p.Codes[row]] }
+// Rows returns how many rows were predicted.
+func (p *Predictions) Rows() int { return max(len(p.Codes), len(p.Targets)) }
+
+// Label returns the name of a row's class, or a regression's value as text.
+func (p *Predictions) Label(row int) string {
+	if p.Targets != nil {
+		return strconv.FormatFloat(p.Targets[row], 'g', -1, 64)
+	}
+	return p.Names[p.Codes[row]]
+}
+
+// detail is what a prediction adds to each row's answer.
+type detail int
+
+const (
+	answersOnly detail = iota
+	withValues
+	withProbabilities
+)
 
 // Predictor runs a model on one backend, which holds the support vectors from
 // the first call until Close. It is safe for concurrent use.
@@ -41,7 +64,7 @@ var errEmptyModel = errors.New("the model is empty: it must come from Fit or Loa
 // Predictor returns a predictor that uses the given resources. The rows to be
 // predicted are not counted against r.Memory.
 func (m *Model) Predictor(r Resources) (*Predictor, error) {
-	if m.classes == nil {
+	if m.intercepts == nil {
 		return nil, errEmptyModel
 	}
 	if err := r.Validate(); err != nil {
@@ -62,33 +85,37 @@ func (p *Predictor) Backend() Backend { return p.backend }
 func (p *Predictor) Close() { p.evaluator.Close() }
 
 // Predict scales the rows of x as the training rows were scaled, and returns
-// their classes. x must be as wide as the training data unless either is sparse,
-// when the columns that one lacks are zeros.
+// their classes or values. x must be as wide as the training data unless either is
+// sparse, when the columns that one lacks are zeros.
 func (p *Predictor) Predict(ctx context.Context, x dataset.Matrix) (*Predictions, error) {
-	return p.predict(ctx, x, false)
+	return p.predict(ctx, x, answersOnly)
 }
 
 // DecisionValues is Predict that also returns every pair's decision values.
 func (p *Predictor) DecisionValues(ctx context.Context, x dataset.Matrix) (*Predictions, error) {
-	return p.predict(ctx, x, true)
+	return p.predict(ctx, x, withValues)
 }
 
-func (p *Predictor) predict(ctx context.Context, x dataset.Matrix, keepValues bool) (*Predictions, error) {
+// Probabilities returns each class's probability, and the most probable class,
+// which near a boundary may differ from Predict's. The model must have been fitted
+// with Options.Probability.
+func (p *Predictor) Probabilities(ctx context.Context, x dataset.Matrix) (*Predictions, error) {
+	return p.predict(ctx, x, withProbabilities)
+}
+
+func (p *Predictor) predict(ctx context.Context, x dataset.Matrix, extra detail) (*Predictions, error) {
 	started, m := time.Now(), p.model
 	if err := m.checkRows(x); err != nil {
 		return nil, err
 	}
 	rows, _ := x.Dims()
-	out := &Predictions{Labels: dataset.Labels{Names: m.classes, Codes: make([]int32, rows)}}
-	if pairs := len(m.intercepts); keepValues {
-		if err := memory.Check(8*float64(rows)*float64(pairs), p.spare); err != nil {
-			return nil, fmt.Errorf("keeping the decision values of %d rows and %d pairs %w", rows, pairs, err)
-		}
-		out.Values = &dataset.Dense[float64]{Rows: rows, Cols: pairs, Data: make([]float64, rows*pairs)}
+	out, err := m.newPredictions(rows, extra, p.spare)
+	if err != nil {
+		return nil, err
 	}
 
 	scaling := time.Now()
-	x, err := m.scaler.Apply(ctx, x, dataset.ScaleOptions{Threads: p.threads, Memory: p.spare})
+	x, err = m.scaler.Apply(ctx, x, dataset.ScaleOptions{Threads: p.threads, Memory: p.spare})
 	if err != nil {
 		return nil, err
 	}
@@ -97,11 +124,7 @@ func (p *Predictor) predict(ctx context.Context, x dataset.Matrix, keepValues bo
 	err = p.evaluator.Evaluate(ctx, x, func(first, count int, sums []float64) {
 		// The only error is the context's, which is checked below.
 		_ = parallel.Ranges(ctx, p.threads, count, rowsPerBallot, func(_, lo, hi int) {
-			b := ballot{sums: sums[lo:], stride: count, rows: hi - lo, intercepts: m.intercepts}
-			b.elect(len(m.classes), out.Codes[first+lo:])
-			if keepValues {
-				b.record(out.Values.Data[(first+lo)*len(m.intercepts):])
-			}
+			m.answer(out, first+lo, ballot{sums: sums[lo:], stride: count, rows: hi - lo, intercepts: m.intercepts})
 		})
 	})
 	if err != nil {
@@ -112,6 +135,46 @@ func (p *Predictor) predict(ctx context.Context, x dataset.Matrix, keepValues bo
 	}
 	out.PredictTime = time.Since(started) - out.ScaleTime
 	return out, nil
+}
+
+func (m *Model) newPredictions(rows int, extra detail, budget int64) (out *Predictions, err error) {
+	table := func(cols int, what string) (*dataset.Dense[float64], error) {
+		if err := memory.Check(8*float64(rows)*float64(cols), budget); err != nil {
+			return nil, fmt.Errorf("keeping the values of %d rows and %d %s %w", rows, cols, what, err)
+		}
+		return &dataset.Dense[float64]{Rows: rows, Cols: cols, Data: make([]float64, rows*cols)}, nil
+	}
+	switch {
+	case extra == withProbabilities && !m.Options().Probability:
+		return nil, errors.New("the model has no probabilities: they need a classifier that was fitted with --probability")
+	case m.kind.IsRegressor() && extra == withValues:
+		return nil, errors.New("a regression has no decision values beside its predictions")
+	case m.kind.IsRegressor():
+		return &Predictions{Targets: make([]float64, rows)}, nil
+	}
+	out = &Predictions{Labels: dataset.Labels{Names: m.classes, Codes: make([]int32, rows)}}
+	switch extra {
+	case withValues:
+		out.Values, err = table(len(m.intercepts), "pairs")
+	case withProbabilities:
+		out.Probabilities, err = table(len(m.classes), "classes")
+	}
+	return out, err
+}
+
+// answer fills in the predictions for a ballot whose first row is first.
+func (m *Model) answer(out *Predictions, first int, b ballot) {
+	switch classes := len(m.classes); {
+	case out.Targets != nil:
+		b.regress(m.targetScaling(), out.Targets[first:])
+	case out.Probabilities != nil:
+		b.couple(m.sigmoids, classes, out.Probabilities.Data[first*classes:], out.Codes[first:])
+	default:
+		b.elect(classes, out.Codes[first:])
+	}
+	if out.Values != nil {
+		b.record(out.Values.Data[first*len(m.intercepts):])
+	}
 }
 
 func (m *Model) checkRows(x dataset.Matrix) error {

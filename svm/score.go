@@ -3,18 +3,30 @@ package svm
 import (
 	"errors"
 	"fmt"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/svmgpu/svmgpu/dataset"
 )
 
 // Score compares predictions with the truth.
 type Score struct {
-	Rows, Correct int
+	Rows int
+	// MSE and R2 are a regression's mean squared error and coefficient of
+	// determination. It has none of the other fields.
+	MSE, R2 float64
+
+	Correct int
 	// Unseen counts the rows whose label is none of the model's classes. They are
 	// wrong, and are not in Confusion.
 	Unseen int
 	// Confusion[i][j] counts the rows of class i that were predicted as class j.
 	Confusion [][]int
+	// LogLoss is the mean of −ln(the true class's probability) over the rows in
+	// Confusion, if the predictions have Probabilities.
+	LogLoss float64
 }
 
 // Accuracy returns the share of the rows that were right, from 0 to 1.
@@ -26,12 +38,25 @@ func (p *Predictions) Score(truth dataset.Labels) (*Score, error) {
 	if len(truth.Codes) == 0 {
 		return nil, errors.New("there are no labels to score against")
 	}
-	if len(truth.Codes) != len(p.Codes) {
-		return nil, fmt.Errorf("there are %d labels for %d predictions", len(truth.Codes), len(p.Codes))
+	if len(truth.Codes) != p.Rows() {
+		return nil, fmt.Errorf("there are %d labels for %d predictions", len(truth.Codes), p.Rows())
 	}
 	if err := checkCodes(truth); err != nil {
 		return nil, err
 	}
+	if p.Targets == nil {
+		return p.scoreClasses(truth), nil
+	}
+	targets, err := truth.Numbers()
+	if err != nil {
+		return nil, err
+	}
+	s := &Score{Rows: len(targets)}
+	s.MSE, s.R2 = regressionErrors(targets, p.Targets, nil)
+	return s, nil
+}
+
+func (p *Predictions) scoreClasses(truth dataset.Labels) *Score {
 	classOf := make([]int, len(truth.Names))
 	for code, name := range truth.Names {
 		classOf[code] = p.Find(name)
@@ -41,14 +66,34 @@ func (p *Predictions) Score(truth dataset.Labels) (*Score, error) {
 		s.Confusion[class] = make([]int, len(p.Names))
 	}
 	for row, predicted := range p.Codes {
-		if class := classOf[truth.Codes[row]]; class >= 0 {
-			s.Confusion[class][predicted]++
-		} else {
+		class := classOf[truth.Codes[row]]
+		if class < 0 {
 			s.Unseen++
+			continue
+		}
+		s.Confusion[class][predicted]++
+		if p.Probabilities != nil {
+			const least = 0x1p-52 // as in scikit-learn
+			s.LogLoss -= math.Log(max(least, p.Probabilities.Row(row, nil).Value[class]))
 		}
 	}
+	s.LogLoss /= float64(max(1, s.Rows-s.Unseen))
 	for class, counts := range s.Confusion {
 		s.Correct += counts[class]
 	}
-	return s, nil
+	return s
+}
+
+// regressionErrors returns the mean squared error and R². Nil weights are ones. As
+// in scikit-learn, a constant truth has an R² of 1 if it is met, and otherwise 0.
+func regressionErrors(truth, predicted, weights []float64) (mse, r2 float64) {
+	squares := floats.SubTo(make([]float64, len(truth)), predicted, truth)
+	floats.Mul(squares, squares)
+	switch mse = stat.Mean(squares, weights); {
+	case mse == 0:
+		return 0, 1
+	case floats.Min(truth) == floats.Max(truth):
+		return mse, 0
+	}
+	return mse, 1 - mse/stat.PopVariance(truth, weights)
 }

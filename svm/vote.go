@@ -11,6 +11,15 @@ type ballot struct {
 	intercepts   []float64
 }
 
+func (b ballot) value(p, r int) float64 { return b.sums[p*b.stride+r] + b.intercepts[p] }
+
+// regress writes each row's prediction.
+func (b ballot) regress(target affine, predictions []float64) {
+	for r := range b.rows {
+		predictions[r] = target.apply(b.value(0, r))
+	}
+}
+
 // elect writes each row's class. A value of zero or more is a vote for its
 // pair's later class, and a tie goes to the first of the leaders.
 func (b ballot) elect(classes int, winners []int32) {

@@ -31,6 +31,7 @@ func parseReadingFlags(c *cli.Context, threads int) (reader, error) {
 		options: dataset.ReadOptions{
 			LabelColumn: c.String("label-column"), Header: c.String("header"),
 			Separator: c.String("separator"), Decimal: c.String("decimal"), Threads: threads,
+			WeightColumn: c.String("weight-column"), GroupColumn: c.String("group-column"),
 		},
 		classes: splitList(c.String("classes")),
 	}

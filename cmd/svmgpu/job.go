@@ -16,7 +16,7 @@ import (
 	"github.com/svmgpu/svmgpu/svm"
 )
 
-// job is what fit and predict share: a data file, limits, and a backend.
+// job is what the commands that read data share: a data file, limits, and a backend.
 type job struct {
 	resources
 	reader
@@ -128,33 +128,4 @@ func (j *job) closeGPUs() {
 		_ = backend.Close() // Every result is on the host by now.
 	}
 	j.gpus = nil
-}
-
-// outcome is a model's predictions for a set, with their score if it has labels.
-type outcome struct {
-	*svm.Predictions
-	score   *svm.Score
-	backend svm.Backend
-}
-
-// predict applies a model to a set. Scaling counts as loading.
-func (j *job) predict(ctx context.Context, model *svm.Model, backend svm.Backend, set *dataset.Set, withValues bool) (*outcome, error) {
-	predictor, err := model.Predictor(svm.Resources{Backend: backend, Threads: j.threads, Memory: j.memoryBeside(set)})
-	if err != nil {
-		return nil, err
-	}
-	defer predictor.Close()
-	predict := predictor.Predict
-	if withValues {
-		predict = predictor.DecisionValues
-	}
-	o := &outcome{backend: predictor.Backend()}
-	if o.Predictions, err = predict(ctx, set.X); err != nil {
-		return nil, err
-	}
-	j.loadTime += o.ScaleTime
-	if set.Labels.Codes != nil {
-		o.score, err = o.Score(set.Labels)
-	}
-	return o, err
 }

@@ -3,11 +3,30 @@ package main
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/urfave/cli/v2"
 )
+
+// outputFile returns the path at which to replace a flag's file, or "" if the flag
+// was not given. It fails now for what would fail after a long job.
+func outputFile(c *cli.Context, flag string, inputs ...string) (string, error) {
+	if !c.IsSet(flag) {
+		return "", nil
+	}
+	if err := refuseOverwrite("--"+flag, c.String(flag), inputs...); err != nil {
+		return "", err
+	}
+	path, err := replaceableFile(c.String(flag))
+	if err != nil {
+		return "", fmt.Errorf("cannot save the %s in %s: %w", flag, c.String(flag), err)
+	}
+	return path, nil
+}
 
 // refuseOverwrite reports an output that is one of the inputs under any name, or
 // the labels beside an input of IDX images.

@@ -18,7 +18,8 @@ func predictCommand() *cli.Command {
 		Flags: slices.Concat([]cli.Flag{
 			textFlag(filesHeading, "model", "", "read the model from `FILE` (required)"),
 			textFlag(filesHeading, "output", "", "write the predictions to `FILE` (default: standard output, unless --json)"),
-			&cli.BoolFlag{Name: "decision-values", Usage: "write CSV, with each pair's decision value after the prediction", DisableDefaultText: true},
+			switchFlag("", "decision-values", "write CSV, with each pair's decision value after the prediction"),
+			switchFlag("", "probability", "write CSV, with each class's probability after the most probable class"),
 			jsonFlag(),
 		}, readingFlags(), resourceFlags()),
 		Before: refuseEmpty,
@@ -28,12 +29,18 @@ func predictCommand() *cli.Command {
 
 func runPredict(c *cli.Context) error {
 	modelPath, outputPath := c.String("model"), c.String("output")
-	asJSON, withValues := c.Bool("json"), c.Bool("decision-values")
-	if modelPath == "" {
+	asJSON, method := c.Bool("json"), (*svm.Predictor).Predict
+	switch withValues := c.Bool("decision-values"); {
+	case modelPath == "":
 		return usagef("predict needs --model FILE")
-	}
-	if withValues && asJSON && outputPath == "" {
+	case withValues && c.Bool("probability"):
+		return usagef("give --decision-values or --probability, not both")
+	case withValues && asJSON && outputPath == "":
 		return usagef("--decision-values with --json needs --output FILE")
+	case withValues:
+		method = (*svm.Predictor).DecisionValues
+	case c.Bool("probability"):
+		method = (*svm.Predictor).Probabilities
 	}
 	j, err := newJob(c)
 	if err != nil {
@@ -56,8 +63,8 @@ func runPredict(c *cli.Context) error {
 		return err
 	}
 	rows, _ := set.X.Dims()
-	backend := j.chooseBackend(float64(rows)*float64(len(model.SupportIndices())), set.X)
-	result, err := j.predict(c.Context, model, backend, set, withValues)
+	backend := j.chooseBackend(float64(rows)*float64(supportVectors(model)), set.X)
+	result, err := j.predict(c.Context, model, backend, set, method)
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"strconv"
 
+	"github.com/svmgpu/svmgpu/dataset"
 	"github.com/svmgpu/svmgpu/svm"
 )
 
@@ -20,23 +21,33 @@ func savePredictions(path string, model *svm.Model, p *svm.Predictions) error {
 	return cmp.Or(writePredictions(file, model, p), file.Close())
 }
 
-// writePredictions writes a label a line, or CSV if p has decision values.
+// writePredictions writes a label a line, or CSV if p has more for each row. A word
+// in front keeps a column named for a class such as -1 from starting a formula.
 func writePredictions(w io.Writer, model *svm.Model, p *svm.Predictions) error {
-	if p.Values != nil {
-		return writeDecisionValues(w, model, p)
+	var columns []string
+	switch {
+	case p.Values != nil:
+		for _, pair := range model.Pairs() {
+			columns = append(columns, fmt.Sprintf("decision %s vs %s", p.Names[pair.First], p.Names[pair.Later]))
+		}
+		return writeCSV(w, p, columns, p.Values)
+	case p.Probabilities != nil:
+		for _, name := range p.Names {
+			columns = append(columns, "probability "+name)
+		}
+		return writeCSV(w, p, columns, p.Probabilities)
 	}
 	out := bufio.NewWriter(w)
-	for row := range p.Codes {
+	for row := range p.Rows() {
 		fmt.Fprintln(out, p.Label(row))
 	}
 	return out.Flush()
 }
 
-func writeDecisionValues(w io.Writer, model *svm.Model, p *svm.Predictions) error {
+func writeCSV(w io.Writer, p *svm.Predictions, columns []string, values dataset.Matrix) error {
 	record := []string{"prediction"}
-	for _, pair := range model.Pairs() {
-		// The word in front keeps a class such as -1 from starting a formula.
-		record = append(record, printable(fmt.Sprintf("decision %s vs %s", p.Names[pair.First], p.Names[pair.Later])))
+	for _, name := range columns {
+		record = append(record, printable(name))
 	}
 	out := csv.NewWriter(w)
 	if err := out.Write(record); err != nil {
@@ -44,8 +55,8 @@ func writeDecisionValues(w io.Writer, model *svm.Model, p *svm.Predictions) erro
 	}
 	for row := range p.Codes {
 		record[0] = inertCell(p.Label(row))
-		for pair, value := range p.Values.Row(row, nil).Value {
-			record[1+pair] = strconv.FormatFloat(value, 'g', -1, 64)
+		for column, value := range values.Row(row, nil).Value {
+			record[1+column] = strconv.FormatFloat(value, 'g', -1, 64)
 		}
 		if err := out.Write(record); err != nil {
 			return err

@@ -3,11 +3,11 @@ package main
 import (
 	"fmt"
 
-	"github.com/svmgpu/svmgpu/dataset"
 	"github.com/svmgpu/svmgpu/svm"
 )
 
 type fitReport struct {
+	Type           svm.Type `json:"type"`
 	Backend        string   `json:"backend"`
 	Device         string   `json:"device"`
 	Solver         string   `json:"solver"`
@@ -15,7 +15,7 @@ type fitReport struct {
 	Arithmetic     string   `json:"arithmetic"`
 	Rows           int      `json:"rows"`
 	Features       int      `json:"features"`
-	Classes        []string `json:"classes"`
+	Classes        []string `json:"classes,omitempty"`
 	Gamma          *float64 `json:"gamma"`
 	SupportVectors int      `json:"support_vectors"`
 	Objective      float64  `json:"objective"`
@@ -35,6 +35,7 @@ type fitReport struct {
 	*testReport
 
 	options svm.Options
+	tested  *outcome
 }
 
 type stage struct {
@@ -42,14 +43,26 @@ type stage struct {
 	Seconds float64 `json:"seconds"`
 }
 
-// testReport is what --test adds.
+// testReport is what --test or --holdout adds.
 type testReport struct {
 	TestRows       int     `json:"test_rows"`
-	TestAccuracy   float64 `json:"test_accuracy"`
 	PredictSeconds float64 `json:"predict_seconds"`
-	Confusion      [][]int `json:"confusion"`
+	testFigures
+}
 
-	score *svm.Score
+// testFigures converts from figures.
+type testFigures struct {
+	Accuracy  *float64 `json:"test_accuracy,omitempty"`
+	LogLoss   *float64 `json:"-"`
+	MSE       *float64 `json:"test_mse,omitempty"`
+	R2        *float64 `json:"test_r2,omitempty"`
+	Inliers   *float64 `json:"test_inliers,omitempty"`
+	Confusion [][]int  `json:"confusion,omitempty"`
+}
+
+func supportVectors(model *svm.Model) int {
+	rows, _ := model.SupportVectors().Dims()
+	return rows
 }
 
 func newFitReport(j *job, rows int, model *svm.Model, fit *svm.Report, tested *outcome) *fitReport {
@@ -57,28 +70,31 @@ func newFitReport(j *job, rows int, model *svm.Model, fit *svm.Report, tested *o
 	r := &fitReport{
 		Backend: fit.Backend, Device: fit.Device, Solver: "smo", Precision: fit.Precision, Arithmetic: fit.Arithmetic,
 		Rows: rows, Features: model.Schema().Features, Classes: model.Classes(),
-		SupportVectors: len(model.SupportIndices()),
+		SupportVectors: supportVectors(model),
 		Objective:      fit.Objective, Gap: fit.Gap, Converged: fit.Converged, AuditError: fit.AuditError,
 		timings: j.timings(), FitSeconds: fit.FitTime.Seconds(),
 		Rounds: work.Rounds, Steps: work.Steps, KernelValues: work.KernelValues, Launches: work.Launches,
 		BytesUp: work.BytesUp, BytesDown: work.BytesDown, DeviceBytes: work.DeviceBytes,
-		options: model.Options(),
+		Type: model.Options().Type, options: model.Options(), tested: tested,
 	}
-	if r.options.Kernel != svm.Linear {
+	if r.options.Uses("gamma") {
 		r.Gamma = &r.options.Gamma
 	}
 	for _, s := range work.Stages {
 		r.Stages = append(r.Stages, stage{s.Name, s.Time.Seconds()})
 	}
 	if tested != nil {
-		score := tested.score
-		r.testReport = &testReport{score.Rows, score.Accuracy(), tested.PredictTime.Seconds(), score.Confusion, score}
+		r.testReport = &testReport{tested.Rows(), tested.PredictTime.Seconds(), testFigures(tested.figures())}
 	}
 	return r
 }
 
 func (r *fitReport) summarise(s *summary) {
-	s.linef("Data", "%s, %s, %d classes", count(r.Rows, "rows"), count(r.Features, "features"), len(r.Classes))
+	data := count(r.Rows, "rows") + ", " + count(r.Features, "features")
+	if r.Type.IsClassifier() {
+		data += fmt.Sprintf(", %d classes", len(r.Classes))
+	}
+	s.linef("Data", "%s", data)
 	s.linef("Model", "%s", describeModel(r.options))
 	s.linef("Backend", "%s (%s), %s", r.Backend, r.Device, r.Arithmetic)
 	state := "converged"
@@ -91,21 +107,5 @@ func (r *fitReport) summarise(s *summary) {
 		return
 	}
 	s.linef("Time", "%v, fit %s, predict %s", r.timings, duration(r.FitSeconds), duration(r.PredictSeconds))
-	s.score(r.score, r.Classes)
-}
-
-func describeModel(o svm.Options) string {
-	text := fmt.Sprintf("c-svc, %v kernel, C %g", o.Kernel, o.C)
-	for _, parameter := range []struct {
-		name  string
-		value float64
-	}{{"gamma", o.Gamma}, {"degree", float64(o.Degree)}, {"coef0", o.Coef0}} {
-		if parameter.value != 0 {
-			text += fmt.Sprintf(", %s %.6g", parameter.name, parameter.value)
-		}
-	}
-	if o.Scaling != dataset.None {
-		text += fmt.Sprintf(", %v scaling", o.Scaling)
-	}
-	return text
+	s.outcome(r.tested)
 }

@@ -23,7 +23,23 @@ const (
 	longestName = 16
 )
 
-func (s *summary) score(score *svm.Score, classes []string) {
+func (s *summary) outcome(o *outcome) {
+	f := o.figures()
+	if f.Inliers != nil {
+		s.linef("Inliers", "%.2f%% of %s", 100**f.Inliers, count(o.Rows(), "rows"))
+	}
+	if f.MSE != nil {
+		s.linef("Error", "MSE %.6g, R² %.4f (%s)", *f.MSE, *f.R2, count(o.Rows(), "rows"))
+	}
+	if f.LogLoss != nil {
+		s.linef("Log loss", "%.4g", *f.LogLoss)
+	}
+	if f.Accuracy != nil {
+		s.accuracy(o.score, o.Names)
+	}
+}
+
+func (s *summary) accuracy(score *svm.Score, classes []string) {
 	s.linef("Accuracy", "%.2f%% (%s of %s)", 100*score.Accuracy(), humanize.Comma(int64(score.Correct)), count(score.Rows, "rows"))
 	if score.Unseen > 0 {
 		s.linef("", "counted as wrong: %s with a label that the model lacks", count(score.Unseen, "rows"))

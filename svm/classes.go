@@ -3,53 +3,19 @@ package svm
 import (
 	"errors"
 	"fmt"
+	"math"
+	"strconv"
 	"unicode/utf8"
 
 	"github.com/svmgpu/svmgpu/dataset"
-	"github.com/svmgpu/svmgpu/solver"
 )
 
 // MaxClasses is the most classes that a model can have. They make 499,500 pairs.
 const MaxClasses = 1000
 
-// oneAgainstOne returns a C-SVC problem for each pair of groups:
-//
-//	minimise ½αᵀQα − Σα   with yᵀα = 0 and 0 ≤ α ≤ c,
-//
-// where y is −1 in the pair's first group and +1 in its later one.
-func oneAgainstOne(groups [][]int32, c float64) []solver.Problem {
-	problems := make([]solver.Problem, pairCount(len(groups)))
-	for p, pair := range pairs(len(groups)) {
-		negatives := len(groups[pair.First])
-		problems[p] = solver.Problem{
-			Groups: []int{pair.First, pair.Later},
-			Fill: func(bound, linear, _ []float64) {
-				for v := range negatives {
-					bound[v], linear[v] = -c, 1
-				}
-				for v := negatives; v < len(bound); v++ {
-					bound[v], linear[v] = c, -1
-				}
-			},
-		}
-	}
-	return problems
-}
-
 // groupByClass returns each class's rows, in ascending order.
 func groupByClass(labels dataset.Labels) ([][]int32, error) {
-	const fewClasses = 20 // are believable even with a row each
 	rows, classes := len(labels.Codes), len(labels.Names)
-	if classes > fewClasses && classes > rows/5*4 {
-		return nil, fmt.Errorf("%d different labels in %d rows look like a target for regression, "+
-			"or the wrong column (--label-column), and not like classes", classes, rows)
-	}
-	if err := checkClasses(labels.Names); err != nil {
-		return nil, err
-	}
-	if err := checkCodes(labels); err != nil {
-		return nil, err
-	}
 	counts := make([]int, classes)
 	for _, code := range labels.Codes {
 		counts[code]++
@@ -65,6 +31,25 @@ func groupByClass(labels dataset.Labels) ([][]int32, error) {
 		groups[code] = append(groups[code], int32(row))
 	}
 	return groups, nil
+}
+
+// refuseMeasurements reports labels that are not plausible as classes.
+func refuseMeasurements(labels dataset.Labels) error {
+	const (
+		fewClasses   = 20 // are believable even with a row each
+		fewFractions = 50 // are believable as codes, such as 1.2 and 1.7
+	)
+	rows, classes, fractions := len(labels.Codes), len(labels.Names), 0
+	for _, name := range labels.Names {
+		if value, err := strconv.ParseFloat(name, 64); err == nil && value != math.Trunc(value) {
+			fractions++
+		}
+	}
+	if classes > fewClasses && classes > rows/5*4 || fractions > fewFractions {
+		return fmt.Errorf("%d different labels in %d rows look like a target for regression (--type epsilon-svr), "+
+			"or the wrong column (--label-column), and not like classes", classes, rows)
+	}
+	return nil
 }
 
 // checkClasses reports names that cannot be a model's classes.

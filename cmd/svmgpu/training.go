@@ -1,0 +1,127 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/svmgpu/svmgpu/dataset"
+	"github.com/svmgpu/svmgpu/svm"
+)
+
+func trainingFlags() []cli.Flag {
+	return slices.Concat([]cli.Flag{
+		textFlag(filesHeading, "model", "", "save the model in `FILE`"),
+		textFlag(filesHeading, "test", "", "score the model on `FILE`"),
+		&cli.Float64Flag{Category: filesHeading, Name: "holdout", DefaultText: "none", Usage: "score the model on this `FRACTION` of TRAIN, left out of training"},
+		textFlag(readingHeading, "weight-column", "", "a table's `COLUMN` of row weights, by name or position from 1"),
+		jsonFlag(),
+	}, modelFlags(), readingFlags(), resourceFlags())
+}
+
+// training is what fit and tune share: a job with its data loaded.
+type training struct {
+	*job
+	train, test *dataset.Set // test may be nil
+	testName    string
+	modelPath   string
+	advice      string // shown beside the progress
+}
+
+// newTraining checks the paths in trainingFlags and reads the data, for models of
+// the given type and seed. Close the training.
+func newTraining(c *cli.Context, o svm.Options) (*training, error) {
+	switch holdout := c.Float64("holdout"); {
+	case !c.IsSet("holdout"):
+	case c.IsSet("test"):
+		return nil, usagef("--holdout takes the place of --test: give one of them")
+	case !(holdout > 0 && holdout < 1):
+		return nil, usagef("--holdout must be between 0 and 1, not %v", holdout)
+	}
+	j, err := newJob(c)
+	if err != nil {
+		return nil, err
+	}
+	t := &training{job: j, testName: c.String("test")}
+	if t.modelPath, err = outputFile(c, "model", j.path, t.testName); err == nil {
+		err = j.load(c.Context, func(ctx context.Context) error { return t.readSets(ctx, c.Float64("holdout"), o) })
+	}
+	if err != nil {
+		j.close()
+		return nil, err
+	}
+	return t, nil
+}
+
+func (t *training) readSets(ctx context.Context, holdout float64, o svm.Options) (err error) {
+	if t.train, err = t.read(ctx, t.path, t.memory); err != nil {
+		return err
+	}
+	switch {
+	case holdout > 0:
+		t.testName = "the held-out rows"
+		t.train, t.test, err = svm.Holdout(t.train, holdout, o)
+	case t.testName != "":
+		t.test, err = t.readLike(ctx, t.testName, t.memoryBeside(t.train), new(t.train.Schema()), t.train.Labels.Names)
+		if err == nil && t.test.Labels.Codes == nil && o.Type != svm.OneClass {
+			return fmt.Errorf("%s: --test needs labels, and this file has none", t.testName)
+		}
+	}
+	return err
+}
+
+// equip gives options the job's resources, for about the work of so many fits.
+func (t *training) equip(o svm.Options, fits int) svm.Options {
+	rows, _ := t.train.X.Dims()
+	classes := 2
+	if o.Type.IsClassifier() {
+		classes = len(t.train.Labels.Names)
+	}
+	if o.Probability {
+		fits++
+	}
+	o.Backend = t.chooseBackend(float64(fits)*fitValues(rows, classes), t.train.X)
+	o.Threads, o.Memory = t.threads, t.memoryBeside(t.test)
+	if svm.NeedsScaling(t.train.X, o) {
+		t.advice = " (--scale may help)"
+		t.remarkf("hint: the features have wide or very unequal ranges, so --scale standard or --scale maxabs may help")
+	}
+	return o
+}
+
+// showProgress returns a function that draws progress, and one that erases it.
+func (t *training) showProgress() (update func(svm.Progress), erase func()) {
+	bar := newProgressBar(t.stderr, isTerminal(t.stderr))
+	bar.advice = t.advice
+	return bar.update, bar.erase
+}
+
+// fit trains, saves and tests a model. Scaling counts as loading.
+func (t *training) fit(ctx context.Context, o svm.Options) (*fitReport, error) {
+	var erase func()
+	o.Progress, erase = t.showProgress()
+	model, report, err := svm.Fit(ctx, t.train, o)
+	erase()
+	if err != nil {
+		return nil, err
+	}
+	t.loadTime += report.ScaleTime
+	if !report.Converged {
+		t.remarkf("--max-time ended the fit at a gap of %.3g, above the tolerance %g", report.Gap, o.Tol)
+	}
+	if t.modelPath != "" {
+		if err := model.Save(t.modelPath); err != nil {
+			return nil, err
+		}
+	}
+	var tested *outcome
+	if t.test != nil {
+		if tested, err = t.predict(ctx, model, o.Backend, t.test, (*svm.Predictor).Predict); err != nil {
+			return nil, fmt.Errorf("%s: %w", t.testName, err)
+		}
+	}
+	rows, _ := t.train.X.Dims()
+	return newFitReport(t.job, rows, model, report, tested), nil
+}

@@ -1,0 +1,145 @@
+package svm
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/svmgpu/svmgpu/solver"
+)
+
+// This file states each type as an instance of package solver's problem in β = yα,
+// with LIBSVM's scaling, so that a tolerance means the same in both. wᵢ is a row's
+// weight and W their sum.
+
+// problems returns a problem for each of the model's decision functions.
+func (s *split) problems(o Options) ([]solver.Problem, error) {
+	switch o.Type {
+	case OneClass:
+		return []solver.Problem{s.oneClass(o.Nu)}, nil
+	case EpsilonSVR:
+		return []solver.Problem{s.epsilonSVR(o.C, *o.Epsilon)}, nil
+	case NuSVR:
+		return []solver.Problem{s.nuSVR(o.C, o.Nu)}, nil
+	}
+	problems := make([]solver.Problem, pairCount(len(s.parts)))
+	for p, pair := range pairs(len(s.parts)) {
+		first, later := s.parts[pair.First], s.parts[pair.Later]
+		if o.Type == CSVC {
+			problems[p] = s.cSVC(first, later, o.C)
+			continue
+		}
+		if most := 2 * min(first.weight, later.weight) / (first.weight + later.weight); o.Nu > most {
+			return nil, fmt.Errorf("nu %v is infeasible: the sizes of %s allow at most %v",
+				o.Nu, s.describe(pair), math.Floor(most*1e6)/1e6)
+		}
+		problems[p] = s.nuSVC(first, later, o.Nu)
+	}
+	return problems, nil
+}
+
+func (s *split) describe(pair Pair) string {
+	return fmt.Sprintf("the classes %q and %q", s.Labels.Names[pair.First], s.Labels.Names[pair.Later])
+}
+
+// cSVC minimises ½αᵀQα − Σα with yᵀα = 0 and 0 ≤ αᵢ ≤ c·wᵢ, where y is −1 in the
+// first class and +1 in the later.
+func (s *split) cSVC(first, later part, c float64) solver.Problem {
+	fill := func(bound, linear, _ []float64) {
+		s.weigh(bound[s.weigh(bound, first, -c):], later, c)
+		for v, b := range bound {
+			linear[v] = math.Copysign(1, -b)
+		}
+	}
+	return solver.Problem{Groups: slices.Concat(first.groups, later.groups), Fill: fill}
+}
+
+// nuSVC minimises ½αᵀQα with Σα = νW/2 in each class and 0 ≤ αᵢ ≤ wᵢ.
+func (s *split) nuSVC(first, later part, nu float64) solver.Problem {
+	fill := func(bound, _, start []float64) {
+		n := s.weigh(bound, first, -1)
+		s.weigh(bound[n:], later, 1)
+		total := nu * (first.weight + later.weight) / 2
+		pour(start[:n], bound[:n], total)
+		pour(start[n:], bound[n:], total)
+	}
+	return solver.Problem{Groups: slices.Concat(first.groups, later.groups), PerSign: true, Fill: fill}
+}
+
+// oneClass minimises ½αᵀKα with Σα = νW and 0 ≤ αᵢ ≤ wᵢ.
+func (s *split) oneClass(nu float64) solver.Problem {
+	var problem solver.Problem
+	weight := 0.0
+	for _, p := range s.parts { // Tune stratifies by the labels that it scores against.
+		problem.Groups, weight = append(problem.Groups, p.groups...), weight+p.weight
+	}
+	problem.Fill = func(bound, _, start []float64) {
+		n := 0
+		for _, p := range s.parts {
+			n += s.weigh(bound[n:], p, 1)
+		}
+		pour(start, bound, nu*weight)
+	}
+	return problem
+}
+
+// epsilonSVR minimises ½(α − α*)ᵀK(α − α*) + εΣ(α + α*) − zᵀ(α − α*) for the targets
+// z, with Σα = Σα* and 0 ≤ αᵢ, α*ᵢ ≤ c·wᵢ.
+func (s *split) epsilonSVR(c, epsilon float64) solver.Problem {
+	all := s.parts[0]
+	fill := func(bound, linear, _ []float64) {
+		n, v := s.weigh(bound, all, c), 0
+		for _, g := range all.groups {
+			for _, row := range s.groups[g] {
+				z := s.target.invert(s.targets[row])
+				bound[n+v], linear[v], linear[n+v] = -bound[v], epsilon-z, -epsilon-z
+				v++
+			}
+		}
+	}
+	return solver.Problem{Groups: all.groups, Twinned: true, Fill: fill}
+}
+
+// nuSVR is epsilonSVR with no ε, and with Σα = Σα* = cνW/2.
+func (s *split) nuSVR(c, nu float64) solver.Problem {
+	problem := s.epsilonSVR(c, 0)
+	fillTube := problem.Fill
+	problem.PerSign = true
+	problem.Fill = func(bound, linear, start []float64) {
+		fillTube(bound, linear, start)
+		n, total := len(bound)/2, c*nu*s.parts[0].weight/2
+		pour(start[:n], bound[:n], total)
+		pour(start[n:], bound[n:], total)
+	}
+	return problem
+}
+
+// pour fills the first variables to their bounds, until their sizes sum to total.
+func pour(start, bound []float64, total float64) {
+	for v := 0; v < len(bound) && total > 0; v++ {
+		size := min(total, math.Abs(bound[v]))
+		start[v], total = math.Copysign(size, bound[v]), total-size
+	}
+}
+
+// normalise turns the solutions of s.problems into decision functions. Those of
+// nu-SVC are divided by their margins, which makes them C-SVC's for C = 1/margin.
+func (s *split) normalise(t Type, solutions []solver.Solution) error {
+	if t != NuSVC {
+		return nil
+	}
+	for p, pair := range pairs(len(s.parts)) {
+		solution := &solutions[p]
+		switch margin := solution.Margin; {
+		case positive(margin) && finite(solution.Objective/(margin*margin)):
+			floats.Scale(1/margin, solution.Coef)
+			solution.Intercept /= margin
+			solution.Objective /= margin * margin
+		case solution.Converged:
+			return fmt.Errorf("%s overlap too much for this nu to leave a margin: raise nu", s.describe(pair))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,104 @@
+package svm
+
+import (
+	"cmp"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+)
+
+// noFold is the fold that a split of all the rows holds out.
+const noFold = -1
+
+// split is the rows that train while one fold is held out, and all that is
+// derived from them alone.
+type split struct {
+	*training
+	*cells
+	parts  []part // one for each stratum
+	target affine
+}
+
+// part is the rows of one stratum in a split.
+type part struct {
+	groups []int
+	factor float64 // the class's weight
+	weight float64 // of all the rows, with the factor
+}
+
+// affine maps a regression's decision value to its prediction.
+type affine struct {
+	Offset float64 `json:"offset"`
+	Scale  float64 `json:"scale"`
+}
+
+var identity = affine{Scale: 1}
+
+func (a affine) apply(value float64) float64   { return a.Offset + a.Scale*value }
+func (a affine) invert(target float64) float64 { return (target - a.Offset) / a.Scale }
+
+func newSplit(t *training, c *cells, heldOut int, o Options) *split {
+	s := &split{training: t, cells: c, parts: make([]part, len(c.ofStratum)), target: identity}
+	weights := make([]float64, len(s.parts))
+	for stratum, groups := range c.ofStratum {
+		for _, g := range groups {
+			if c.fold[g] == heldOut {
+				continue
+			}
+			s.parts[stratum].groups = append(s.parts[stratum].groups, g)
+			for _, row := range c.groups[g] {
+				weights[stratum] += t.weight(row)
+			}
+		}
+	}
+	mean := floats.Sum(weights) / float64(len(weights))
+	for stratum, weight := range weights {
+		factor := 1.0
+		if o.Balanced {
+			factor = mean / weight
+		} else if t.classWeights != nil {
+			factor = t.classWeights[stratum]
+		}
+		s.parts[stratum].factor, s.parts[stratum].weight = factor, factor*weight
+	}
+	if o.ScaleTarget {
+		s.target = t.measureTargets(c.rows(func(fold int) bool { return fold != heldOut }))
+	}
+	return s
+}
+
+// measureTargets returns the rows' mean target, and its deviation unless that is
+// only rounding.
+func (t *training) measureTargets(rows []int32) affine {
+	mean, deviation := stat.PopMeanStdDev(gather(t.targets, rows), gather(t.Weights, rows))
+	if deviation <= 1e-14*math.Abs(mean) {
+		deviation = 0
+	}
+	return affine{mean, cmp.Or(deviation, 1)}
+}
+
+// gather returns the values at the given rows, or nil if values is nil.
+func gather[T any](values []T, rows []int32) []T {
+	if values == nil {
+		return nil
+	}
+	out := make([]T, len(rows))
+	for k, row := range rows {
+		out[k] = values[row]
+	}
+	return out
+}
+
+// weigh writes scale times the weight of each of a part's rows, and returns how
+// many there are.
+func (s *split) weigh(bound []float64, p part, scale float64) (n int) {
+	scale *= p.factor
+	for _, g := range p.groups {
+		for _, row := range s.groups[g] {
+			bound[n] = scale * s.weight(row)
+			n++
+		}
+	}
+	return n
+}

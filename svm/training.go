@@ -1,0 +1,148 @@
+package svm
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/svmgpu/svmgpu/dataset"
+)
+
+// training is a checked set, in which every row has a positive weight.
+type training struct {
+	*dataset.Set
+	// strata lists each class's rows, or all the rows if the type has no classes.
+	strata [][]int32
+	// classWeights has a factor for each class, or is nil.
+	classWeights []float64
+	targets      []float64 // of a regression
+}
+
+// newTraining checks a set against valid options. Rows of no weight are deleted,
+// so that they affect neither the classes, nor the scaling, nor gamma.
+func newTraining(set *dataset.Set, o Options) (t *training, err error) {
+	if err := checkSet(set, o.Type); err != nil {
+		return nil, err
+	}
+	classWeights, err := weightsByClass(set.Labels, o.ClassWeights)
+	if err != nil {
+		return nil, err
+	}
+	if slices.Contains(set.Weights, 0) || slices.Contains(classWeights, 0) {
+		if set, classWeights, err = dropWeightless(set, classWeights); err != nil {
+			return nil, err
+		}
+	}
+	t = &training{Set: set, classWeights: classWeights}
+	if o.Type.IsClassifier() {
+		if err := cmp.Or(refuseMeasurements(set.Labels), checkClasses(set.Labels.Names)); err != nil {
+			return nil, err
+		}
+		t.strata, err = groupByClass(set.Labels)
+		return t, err
+	}
+	t.strata = [][]int32{allRows(set.X)}
+	if o.Type.IsRegressor() {
+		t.targets, err = set.Labels.Numbers()
+	}
+	return t, err
+}
+
+// weight returns a row's own weight.
+func (t *training) weight(row int32) float64 {
+	if t.Weights == nil {
+		return 1
+	}
+	return t.Weights[row]
+}
+
+func allRows(x dataset.Matrix) []int32 {
+	n, _ := x.Dims()
+	rows := make([]int32, n)
+	for i := range rows {
+		rows[i] = int32(i)
+	}
+	return rows
+}
+
+// weightsByClass returns each class's weight, or nil if none is given.
+func weightsByClass(labels dataset.Labels, given map[string]float64) ([]float64, error) {
+	if len(given) == 0 {
+		return nil, nil
+	}
+	weights, named := slices.Repeat([]float64{1}, len(labels.Names)), map[int]bool{}
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		class := labels.Find(name)
+		if class < 0 {
+			return nil, fmt.Errorf("--class-weight names %q, and no row has that label", name)
+		}
+		if named[class] {
+			return nil, fmt.Errorf("--class-weight names the class %q twice", name)
+		}
+		weights[class], named[class] = given[name], true
+	}
+	return weights, nil
+}
+
+// dropWeightless returns the rows that have weight, and their classes' weights.
+func dropWeightless(set *dataset.Set, classWeights []float64) (*dataset.Set, []float64, error) {
+	rows := slices.DeleteFunc(allRows(set.X), func(row int32) bool {
+		return set.Weights != nil && set.Weights[row] == 0 || classWeights != nil && classWeights[set.Labels.Codes[row]] == 0
+	})
+	if len(rows) == 0 {
+		return nil, nil, errors.New("every row has a weight of zero")
+	}
+	kept := set.Take(rows)
+	if classWeights == nil {
+		return kept, nil, nil
+	}
+	keptWeights := make([]float64, len(kept.Labels.Names))
+	for k, row := range rows {
+		keptWeights[kept.Labels.Codes[k]] = classWeights[set.Labels.Codes[row]]
+	}
+	return kept, keptWeights, nil
+}
+
+func checkSet(set *dataset.Set, t Type) error {
+	if set == nil {
+		return errNoMatrix
+	}
+	if err := checkMatrix(set.X); err != nil {
+		return err
+	}
+	rows, cols := set.X.Dims()
+	switch {
+	case rows == 0:
+		return errors.New("the training data has no rows")
+	case cols == 0:
+		return errors.New("the training data has no features")
+	case set.Labels.Codes == nil && t != OneClass:
+		return errors.New("the training data has no labels")
+	}
+	if row := slices.IndexFunc(set.Weights, func(w float64) bool { return !nonNegative(w) }); row >= 0 {
+		return fmt.Errorf("row %d (counting from 0) has the weight %v, which must be finite and not negative", row, set.Weights[row])
+	}
+	return cmp.Or(
+		checkPerRow("labels", set.Labels.Codes, rows), checkPerRow("origins", set.Origin, rows),
+		checkPerRow("weights", set.Weights, rows), checkPerRow("groups", set.Groups.Codes, rows),
+		checkCodes(set.Labels), checkCodes(set.Groups), set.Schema().Validate())
+}
+
+// checkPerRow checks the length of a list that is nil or has an item for each row.
+func checkPerRow[T any](what string, items []T, rows int) error {
+	if items != nil && len(items) != rows {
+		return fmt.Errorf("the training data has %d %s for %d rows", len(items), what, rows)
+	}
+	return nil
+}
+
+var errNoMatrix = errors.New("the data has no matrix of features")
+
+func checkMatrix(x dataset.Matrix) error {
+	if x == nil {
+		return errNoMatrix
+	}
+	return x.Validate()
+}
