@@ -3,6 +3,7 @@ package dataset
 import (
 	"fmt"
 	"math"
+	"slices"
 )
 
 // Bytes is a row-major matrix of small non-negative integers, such as pixels,
@@ -12,6 +13,10 @@ type Bytes struct {
 	Rows, Cols int
 	Data       []uint8
 	Scale      []float64
+}
+
+func newBytes(rows, cols int, data []uint8, scale float64) *Bytes {
+	return &Bytes{Rows: rows, Cols: cols, Data: data, Scale: slices.Repeat([]float64{scale}, rows)}
 }
 
 // Dims implements [Matrix].

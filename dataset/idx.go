@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -30,7 +29,7 @@ type idxArray struct {
 
 // readIDX reads the images in src, and the labels that lie beside path.
 func readIDX(ctx context.Context, path string, src source, o ReadOptions) (*Set, error) {
-	if err := o.refuseTableOptions("an IDX file"); err != nil {
+	if err := o.refuse("an IDX file", columnOptions, textOptions, missingOption); err != nil {
 		return nil, err
 	}
 	images, err := readIDXArray(src, o.Memory)
@@ -46,8 +45,7 @@ func readIDX(ctx context.Context, path string, src source, o ReadOptions) (*Set,
 	if err := memory.Check(float64(images.rows)*float64(images.cols+bytesPerRow), o.Memory); err != nil {
 		return nil, fmt.Errorf("the data %w", err)
 	}
-	scale := slices.Repeat([]float64{1.0 / 255}, images.rows)
-	set := &Set{X: &Bytes{Rows: images.rows, Cols: images.cols, Data: images.data, Scale: scale}}
+	set := &Set{X: newBytes(images.rows, images.cols, images.data, 1.0/255)}
 
 	labelsPath, err := findIDXLabels(path)
 	if err != nil {
@@ -65,13 +63,6 @@ func readIDX(ctx context.Context, path string, src source, o ReadOptions) (*Set,
 	}
 	set.Labels = NumericLabels(labels.data)
 	return set, nil
-}
-
-// LabelsFile returns the file beside path from which [Read] would take labels, or
-// "" if there is none. It goes by names, and opens nothing.
-func LabelsFile(path string) string {
-	labels, _ := findIDXLabels(path)
-	return labels
 }
 
 var idxImagesName = regexp.MustCompile(`images([-._])idx\d`)
@@ -102,28 +93,8 @@ func readIDXArray(src source, budget int64) (idxArray, error) {
 	if err != nil {
 		return idxArray{}, err
 	}
-	// Believe the header only as far as the file's size makes likely. That is one
-	// allocation for real images; past it, the buffer grows as data arrives.
-	const likelyRatio, leastStep = 16, 1 << 16
-	claimed := array.rows * array.cols
-	for len(array.data) < claimed {
-		have := len(array.data)
-		grown := memory.Make[uint8](int(min(int64(claimed), max(likelyRatio*src.stored, 2*int64(have), leastStep))))
-		copy(grown, array.data)
-		array.data = grown
-		if n, err := io.ReadFull(src, grown[have:]); endedEarly(err) {
-			return idxArray{}, fmt.Errorf("the IDX header claims %d values, and the file holds %d; it is truncated", claimed, have+n)
-		} else if err != nil {
-			return idxArray{}, err
-		}
-	}
-	// Reading to the end also verifies a compressed file's checksum.
-	if _, err := src.ReadByte(); err == nil {
-		return idxArray{}, fmt.Errorf("the IDX header claims %d values, and the file holds more", claimed)
-	} else if !errors.Is(err, io.EOF) {
-		return idxArray{}, err
-	}
-	return array, nil
+	array.data, err = src.readClaimed(array.rows * array.cols)
+	return array, err
 }
 
 func readIDXHeader(src source, budget int64) (idxArray, error) {

@@ -73,22 +73,22 @@ func cutField(text string) (field, rest string) {
 }
 
 func readLIBSVM(head block, rest *blockReader, o ReadOptions) (*Set, error) {
-	if err := o.refuseTableOptions("LIBSVM text"); err != nil {
+	if err := o.refuse("LIBSVM text", columnOptions, textOptions, missingOption); err != nil {
 		return nil, err
 	}
 	parts, err := parseBlocks(head, rest, o, parseLIBSVM)
 	if err != nil {
 		return nil, err
 	}
-	rows, labels, err := joinLabels(parts, o)
+	rows, labels, err := joinLabels(parts, o, false)
 	if err != nil {
 		return nil, err
 	}
 	m := &Sparse{
 		Rows:  rows,
 		Start: make([]int64, 1, rows+1),
-		Index: join(parts, func(p *part) []int32 { return p.index }),
-		Value: join(parts, func(p *part) []float64 { return p.values }),
+		Index: joinNumbers(parts, o, func(p *part) []int32 { return p.index }),
+		Value: joinNumbers(parts, o, func(p *part) []float64 { return p.values }),
 	}
 	lastIndex, hasIndexZero := 0, false
 	for _, p := range parts {

@@ -52,9 +52,12 @@ var (
 	errOtherMark = errors.New("has a different decimal mark from the rest of the file (--decimal)")
 )
 
+// readsPoint reports that 1.234 is read at face value.
+func (n notation) readsPoint() bool { return n == likelyPoint || n == decimalPoint }
+
 // parse reads a cell. Its error reads on from the cell's text.
 func (n notation) parse(cell string) (float64, error) {
-	if n == likelyPoint || n == decimalPoint || !strings.Contains(cell, ".") {
+	if n.readsPoint() || !strings.Contains(cell, ".") {
 		if value, ok := parsePlain(cell); ok {
 			return value, nil
 		}

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 )
@@ -22,6 +23,13 @@ type ReadOptions struct {
 	// IgnoreColumns, named likewise, are left out. Like remembers them, and then
 	// they are needed only where a table without names leaves it open which it has.
 	IgnoreColumns []string
+	// OneHot columns, named likewise, hold categories, each of which becomes a
+	// feature. With Like it has no effect, and training's categories are used.
+	OneHot []string
+	// Missing says what becomes of a missing value: "error", "drop" for its row, or
+	// "mean" for its column's mean in training. Empty means as Like did, or "error".
+	Missing string
+
 	// Header says whether a table has one: "auto" or empty, "yes" or "no".
 	Header string
 	// Separator lies between a table's cells: "auto" or empty, "comma",
@@ -55,31 +63,49 @@ func (o ReadOptions) Validate() error {
 			return fmt.Errorf("%s cannot be %s; choose from \"auto\", %s", option.flag, quote(option.choice), quoteList(option.allowed))
 		}
 	}
-	if o.Like != nil {
-		return o.Like.Validate()
+	if choices := []string{"error", dropMissing, meanMissing}; o.Missing != "" && !slices.Contains(choices, o.Missing) {
+		return fmt.Errorf("--missing cannot be %s; choose from %s", quote(o.Missing), quoteList(choices))
 	}
-	return nil
+	if o.Like == nil {
+		return nil
+	}
+	if o.Missing == meanMissing && o.Like.Missing != meanMissing {
+		return errors.New("--missing mean needs a model that was trained with it, and so holds the means")
+	}
+	return o.Like.Validate()
 }
 
-// refuseTableOptions reports an option that cannot apply to the named format. All
-// pass when Like is a table, for which they may have been given.
-func (o ReadOptions) refuseTableOptions(format string) error {
+// optionKind sorts the options that only some formats take.
+type optionKind int
+
+const (
+	columnOptions optionKind = iota
+	textOptions
+	missingOption
+)
+
+// refuse reports an option of the given kinds, which cannot apply to the named
+// format. All pass when Like is a table, for which they may have been given.
+func (o ReadOptions) refuse(format string, kinds ...optionKind) error {
 	if o.Like != nil && o.Like.LabelPosition > 0 {
 		return nil
 	}
 	for _, option := range []struct {
 		flag  string
+		kind  optionKind
 		given bool
 	}{
-		{"--label-column", o.LabelColumn != ""},
-		{"--weight-column", o.WeightColumn != ""},
-		{"--group-column", o.GroupColumn != ""},
-		{"--ignore-columns", len(o.IgnoreColumns) > 0},
-		{"--header", !isAuto(o.Header)},
-		{"--separator", !isAuto(o.Separator)},
-		{"--decimal", !isAuto(o.Decimal)},
+		{"--label-column", columnOptions, o.LabelColumn != ""},
+		{"--weight-column", columnOptions, o.WeightColumn != ""},
+		{"--group-column", columnOptions, o.GroupColumn != ""},
+		{"--ignore-columns", columnOptions, len(o.IgnoreColumns) > 0},
+		{"--one-hot", textOptions, len(o.OneHot) > 0},
+		{"--header", textOptions, !isAuto(o.Header)},
+		{"--separator", textOptions, !isAuto(o.Separator)},
+		{"--decimal", textOptions, !isAuto(o.Decimal)},
+		{"--missing", missingOption, o.Missing != "" && o.missing() != ""},
 	} {
-		if option.given {
+		if option.given && slices.Contains(kinds, option.kind) {
 			return fmt.Errorf("%s and the like apply to tables, and this is %s", option.flag, format)
 		}
 	}

@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -30,8 +31,11 @@ type part struct {
 	lastIndex    int32
 	hasIndexZero bool
 
-	weights []float64
-	groups  []string
+	// categories has a vocabulary for each feature of a table with one-hot columns.
+	categories []vocabulary
+	weights    []float64
+	groups     []string
+	groupNames vocabulary
 
 	// labels has one entry for each row, empty if the row has none.
 	labels                       []string
@@ -55,17 +59,16 @@ func (p *part) addLabel(line int, label string, doubtful bool) error {
 	p.firstLabelled = cmp.Or(p.firstLabelled, line)
 	spelling, seen := p.spellings[label]
 	if !seen {
+		if err := checkName(label); err != nil {
+			return fmt.Errorf("line %d: the label %w", line, err)
+		}
 		switch _, isNumber := parsePlain(label); {
-		case !utf8.ValidString(label):
-			return fmt.Errorf("line %d: the label %s %w", line, quote(label), errNotUTF8)
-		case strings.ContainsAny(label, "\r\n"):
-			return fmt.Errorf("line %d: the label %s has a line break in it", line, quote(label))
 		case isNumber:
 			p.hasNumberLabel = true
 		case !doubtful && !isMissing(label):
 			p.hasWordLabel = true
 		case p.doubt == nil:
-			p.doubt = fmt.Errorf("line %d: the label %s is not a number, as the others are; mend or remove the line", line, quote(label))
+			p.doubt = fmt.Errorf("line %d: the label %s is not a number, as the others are", line, quote(label))
 		}
 		// A copy, so that the block's text can be freed.
 		spelling = strings.Clone(label)
@@ -77,8 +80,20 @@ func (p *part) addLabel(line int, label string, doubtful bool) error {
 	return nil
 }
 
+// checkName reports text that cannot be a label or a category. Its error reads on
+// from a subject.
+func checkName(text string) error {
+	if !utf8.ValidString(text) {
+		return fmt.Errorf("%s %w", quote(text), errNotUTF8)
+	}
+	if strings.ContainsAny(text, "\r\n") {
+		return fmt.Errorf("%s has a line break in it", quote(text))
+	}
+	return nil
+}
+
 func (p *part) size() int64 {
-	return 8*int64(len(p.values)) + 4*int64(len(p.index)) + bytesPerRow*int64(len(p.labels))
+	return 8*int64(cap(p.values)+len(p.weights)) + 4*int64(cap(p.index)) + bytesPerRow*int64(len(p.labels)+len(p.groups))
 }
 
 // parseBlocks parses head and the rest of the text on many goroutines, while it
@@ -126,9 +141,25 @@ func join[T any](parts []*part, field func(*part) []T) []T {
 	return slices.Concat(pieces...)
 }
 
+// joinNumbers is join for the features, where page faults would dominate.
+func joinNumbers[T int32 | float64](parts []*part, o ReadOptions, field func(*part) []T) []T {
+	starts := make([]int, len(parts)+1)
+	for i, p := range parts {
+		starts[i+1] = starts[i] + len(field(p))
+	}
+	joined := memory.Make[T](starts[len(parts)])
+	// The only error is the context's, and this one never ends.
+	_ = parallel.For(context.Background(), o.Threads, len(parts), func(_, i int) { copy(joined[starts[i]:], field(parts[i])) })
+	return joined
+}
+
 // joinLabels returns the number of rows and their labels. Every row must have
-// one, unless the data is for a model and none does.
-func joinLabels(parts []*part, o ReadOptions) (rows int, labels Labels, err error) {
+// one, unless the data is for a model and none does, or such rows are to be dropped.
+func joinLabels(parts []*part, o ReadOptions, isTable bool) (rows int, labels Labels, err error) {
+	dropsRows, advice := isTable && o.missing() == dropMissing, "; mend or remove the line"
+	if isTable {
+		advice = "; mend the line, or use --missing drop"
+	}
 	var all part
 	for _, p := range parts {
 		rows += len(p.labels)
@@ -146,10 +177,10 @@ func joinLabels(parts []*part, o ReadOptions) (rows int, labels Labels, err erro
 	case all.firstLabelled == 0 && o.Like == nil:
 		err = fmt.Errorf("line %d has no label, which training needs", all.firstBare)
 	case all.firstLabelled == 0:
-	case all.firstBare != 0:
-		err = fmt.Errorf("line %d has no label, though line %d has one", all.firstBare, all.firstLabelled)
-	case all.doubt != nil && all.hasNumberLabel && !all.hasWordLabel:
-		err = all.doubt
+	case all.firstBare != 0 && !dropsRows:
+		err = fmt.Errorf("line %d has no label, though line %d has one%s", all.firstBare, all.firstLabelled, advice)
+	case all.doubt != nil && !dropsRows && all.hasNumberLabel && !all.hasWordLabel:
+		err = fmt.Errorf("%w%s", all.doubt, advice)
 	default:
 		labels = NewLabels(join(parts, func(p *part) []string { return p.labels }))
 	}

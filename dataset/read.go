@@ -7,6 +7,7 @@ import (
 	"io/fs"
 
 	"github.com/svmgpu/svmgpu/internal/memory"
+	"github.com/svmgpu/svmgpu/internal/npy"
 )
 
 // bytesPerRow is about what a row costs beside its features, while it is read.
@@ -17,31 +18,71 @@ const bytesPerRow = 32
 //
 //   - IDX images become [Bytes] divided by 255, with labels from the file beside them;
 //   - LIBSVM text becomes [Sparse];
-//   - a table becomes a float64 [Dense].
+//   - a table becomes a float64 [Dense];
+//   - a NumPy .npy or .npz becomes [Bytes] or [Dense], as its type needs.
+//
+// The path [StandardInput] reads that.
 //
 // An error is one line that starts with the path, and gives the line, column and
-// text of a bad value. If ctx ends, Read returns its error.
+// text of a bad value. If ctx ends, Read returns its error at once, and the work
+// stops in the background; only a wait for standard input cannot be stopped.
 func Read(ctx context.Context, path string, o ReadOptions) (*Set, error) {
 	if err := o.Validate(); err != nil {
 		return nil, err
 	}
 	o.Memory = memory.Budget(o.Memory)
-	set, err := withSource(ctx, path, func(src source) (*Set, error) {
-		if startsWith(src.Reader, idxMagic) {
-			return readIDX(ctx, path, src, o)
-		}
-		return readText(src, o)
-	})
-	if err == nil {
-		return set, nil
+	var (
+		set  *Set
+		err  error
+		done = make(chan struct{})
+	)
+	go func() {
+		defer close(done)
+		set, err = withSource(ctx, path, func(src source) (*Set, error) { return readAnyFormat(ctx, path, src, o) })
+	}()
+	select {
+	case <-ctx.Done():
+	case <-done:
 	}
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
+	if err == nil {
+		return set, nil
+	}
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok && pathErr.Path == path {
 		err = pathErr.Err
 	}
+	if path == StandardInput {
+		path = "standard input"
+	}
 	return nil, fmt.Errorf("%s: %w", path, err)
+}
+
+// LabelsFile returns the file beside an IDX or .npy file from which [Read] would
+// take labels, or "" if there is none. It goes by names, and opens nothing.
+func LabelsFile(path string) string {
+	if labels, err := findIDXLabels(path); err == nil {
+		return labels
+	}
+	return findNpyLabels(path)
+}
+
+func readAnyFormat(ctx context.Context, path string, src source, o ReadOptions) (set *Set, err error) {
+	switch {
+	case startsWith(src.Reader, idxMagic):
+		set, err = readIDX(ctx, path, src, o)
+	case startsWith(src.Reader, npy.Magic):
+		set, err = readNpy(ctx, path, src, o)
+	case startsWith(src.Reader, zipMagic):
+		set, err = readNpz(ctx, src, o)
+	default:
+		set, err = readText(src, o)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return set.settleMissing(o)
 }
 
 func readText(src source, o ReadOptions) (*Set, error) {

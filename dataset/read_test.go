@@ -81,7 +81,7 @@ func TestUnreadableFiles(t *testing.T) {
 		"no data rows":       "\n \n",
 		"with numbers":       "a,b\n",
 		"only one column":    "1\n2\n",
-		"binary":             "PK\x03\x04\x00\x00",
+		"binary":             "\x7fELF\x00\x00",
 		"line 1 is over the": strings.Repeat(gzipped(t, strings.Repeat("1", 1<<20)), 1000),
 	} {
 		_, err := readString(t, content, ReadOptions{})

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 )
@@ -17,6 +18,12 @@ type Schema struct {
 	LabelPosition int `json:"label_position,omitempty"`
 	// Skipped lists, in order, the columns that were neither features nor the label.
 	Skipped []SkippedColumn `json:"skipped,omitempty"`
+	// OneHot lists, in order, the columns that became several features each.
+	OneHot []OneHot `json:"one_hot,omitempty"`
+	// Missing is "drop" or "mean" if training accepted missing values. For "mean",
+	// Means holds the value that fills each feature.
+	Missing string    `json:"missing,omitempty"`
+	Means   []float64 `json:"means,omitempty"`
 	// Sparse says that the width was open-ended, so that new data may exceed it.
 	Sparse bool `json:"sparse,omitempty"`
 	// ZeroBased says that column 0 is LIBSVM index 0. Otherwise it is index 1.
@@ -53,7 +60,19 @@ func (s Schema) Validate() error {
 		return fmt.Errorf("a schema cannot have %d features", s.Features)
 	case len(s.Columns) != 0 && len(s.Columns) != s.Features:
 		return fmt.Errorf("a schema has %d column names for %d features", len(s.Columns), s.Features)
-	case s.LabelPosition < 0 || s.LabelPosition-1 > s.count(featureRole):
+	case !slices.Contains([]string{"", dropMissing, meanMissing}, s.Missing):
+		return fmt.Errorf("a schema cannot treat missing values by %s", quote(s.Missing))
+	case s.Missing == meanMissing && len(s.Means) != s.Features, s.Missing != meanMissing && len(s.Means) > 0, firstNotFinite(s.Means) >= 0:
+		return errors.New("a schema's means do not fit its features")
+	}
+	end := 0
+	for _, e := range s.OneHot {
+		if len(e.Categories) == 0 || e.First < end || e.First > s.Features-len(e.Categories) {
+			return fmt.Errorf("a schema of %d features cannot have %d categories from column %d", s.Features, len(e.Categories), e.First)
+		}
+		end = e.First + len(e.Categories)
+	}
+	if s.LabelPosition < 0 || s.LabelPosition-1 > s.count(featureRole) {
 		return fmt.Errorf("a schema of %d features has its label in column %d", s.Features, s.LabelPosition)
 	}
 	previous, width := 0, s.count(featureRole)+1+len(s.Skipped)
@@ -70,7 +89,10 @@ func (s Schema) Validate() error {
 func (s Schema) count(role Role) (n int) {
 	switch role {
 	case featureRole:
-		return s.Features
+		for _, e := range s.OneHot {
+			n += len(e.Categories) - 1
+		}
+		return s.Features - n
 	case labelRole:
 		return 1
 	}
@@ -84,17 +106,21 @@ func (s Schema) count(role Role) (n int) {
 
 // heading is a column of the training table.
 type heading struct {
-	role Role
-	name string
+	role   Role
+	name   string
+	oneHot bool
 }
 
 // headings returns the training table's columns in order. Data of another format
 // counts as a table with its label last.
 func (s Schema) headings() []heading {
 	var all []heading
-	for k := range s.Features {
+	for k, encoded := 0, s.OneHot; k < s.Features; k++ {
 		h := heading{role: featureRole}
-		if len(s.Columns) > 0 {
+		if len(encoded) > 0 && encoded[0].First == k {
+			h.name, h.oneHot = encoded[0].Name, true
+			k, encoded = k+len(encoded[0].Categories)-1, encoded[1:]
+		} else if len(s.Columns) > 0 {
 			h.name = s.Columns[k]
 		}
 		all = append(all, h)
@@ -103,9 +129,9 @@ func (s Schema) headings() []heading {
 	if s.LabelPosition > 0 {
 		label = s.LabelPosition - 1
 	}
-	all = slices.Insert(all, label, heading{labelRole, s.LabelName})
+	all = slices.Insert(all, label, heading{role: labelRole, name: s.LabelName})
 	for _, c := range s.Skipped {
-		all = slices.Insert(all, c.Position-1, heading{c.Role, c.Name})
+		all = slices.Insert(all, c.Position-1, heading{role: c.Role, name: c.Name})
 	}
 	return all
 }

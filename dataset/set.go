@@ -22,7 +22,14 @@ type Set struct {
 	// Origin holds each row's number among the file's data rows, from 0. It is nil
 	// while the set has all of them, in order.
 	Origin []int32
+	// Dropped lists, numbered as in Origin, the rows that reading left out for a
+	// missing value. See [Set.Aligned].
+	Dropped []int32
+	// Warnings holds a line for each thing that reading did which a user should know.
+	Warnings []string
 
+	// filled marks the entries of X that were missing, or is nil if none was.
+	filled []bool
 	// layout holds the parts of the schema that the fields above do not.
 	layout Schema
 }
@@ -44,6 +51,9 @@ func (s *Set) Take(rows []int32) *Set {
 	out.X, out.Labels, out.Groups = s.X.Take(rows), s.Labels.take(rows), s.Groups.take(rows)
 	if s.Weights != nil {
 		out.Weights = gather(s.Weights, 1, rows)
+	}
+	if s.filled != nil {
+		out.filled = gather(s.filled, len(s.layout.Means), rows)
 	}
 	if s.Origin == nil {
 		out.Origin = append([]int32{}, rows...)

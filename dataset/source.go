@@ -6,11 +6,25 @@ import (
 	"compress/bzip2"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
+	"sync/atomic"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/svmgpu/svmgpu/internal/memory"
+)
+
+// StandardInput is the path at which [Read] reads the process's standard input.
+const StandardInput = "-"
+
+// Compressed data may unpack to freeExpansion bytes, and maxRatio for each of its
+// own. Real data seldom passes 100 to 1, and gzip packs zeros 1,030 to 1.
+const (
+	freeExpansion = 64 << 20
+	maxRatio      = 500
 )
 
 // source is an open file's content, unpacked if the file is compressed.
@@ -18,30 +32,44 @@ type source struct {
 	*bufio.Reader
 	// stored is the size on disk, or 0 for a pipe.
 	stored int64
+	// whole is the same content, or nil unless it can be read at any offset.
+	whole io.ReaderAt
 }
 
 // withSource opens a file for the length of one call to use.
 func withSource[T any](ctx context.Context, path string, use func(source) (T, error)) (result T, err error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return result, err
+	file := os.Stdin
+	if path != StandardInput {
+		if file, err = os.Open(path); err != nil {
+			return result, err
+		}
+		defer file.Close()
+		// Closing the file is what ends a read that waits on a pipe.
+		defer context.AfterFunc(ctx, func() { _ = file.Close() })()
 	}
-	defer file.Close()
-	// Closing the file is what ends a read that waits on a pipe.
-	defer context.AfterFunc(ctx, func() { _ = file.Close() })()
 	info, err := file.Stat()
 	if err != nil {
 		return result, err
 	}
-	content, err := unpack(bufio.NewReaderSize(file, 1<<16))
+	packed := &countingReader{from: file}
+	buffered := bufio.NewReaderSize(packed, 1<<16)
+	content, err := unpack(buffered)
 	if err != nil {
 		return result, explainCut(err)
 	}
+	src := source{stored: info.Size()}
+	if content == nil {
+		content = io.NopCloser(buffered)
+		if info.Mode().IsRegular() && path != StandardInput {
+			src.whole = file
+		}
+	}
 	defer content.Close()
-	return use(source{Reader: bufio.NewReader(guardedReader{ctx.Err, content}), stored: info.Size()})
+	src.Reader = bufio.NewReader(&guardedReader{stopped: ctx.Err, content: content, packed: packed.count.Load})
+	return use(src)
 }
 
-// unpack recognises compression by its magic bytes.
+// unpack recognises compression by its magic bytes, and returns nil if there is none.
 func unpack(file *bufio.Reader) (io.ReadCloser, error) {
 	// zstdWindow is the most that the zstd command accepts unless told otherwise.
 	const zstdWindow = 128 << 20
@@ -57,7 +85,7 @@ func unpack(file *bufio.Reader) (io.ReadCloser, error) {
 		}
 		return decoder.IOReadCloser(), nil
 	}
-	return io.NopCloser(file), nil
+	return nil, nil
 }
 
 func startsWith(r *bufio.Reader, magic string) bool {
@@ -66,19 +94,46 @@ func startsWith(r *bufio.Reader, magic string) bool {
 	return bytes.Equal(head, []byte(magic))
 }
 
-// guardedReader stops when its context ends, and keeps a truncated archive from
-// passing for the short last read that io.ReadFull reports with the same error.
-type guardedReader struct {
-	stopped func() error
-	content io.Reader
+// countingReader counts atomically, because zstd reads ahead on its own goroutine.
+type countingReader struct {
+	from  io.Reader
+	count atomic.Int64
 }
 
-func (r guardedReader) Read(p []byte) (int, error) {
+func (r *countingReader) Read(p []byte) (int, error) {
+	n, err := r.from.Read(p)
+	r.count.Add(int64(n))
+	return n, err
+}
+
+// guardedReader stops when its context ends or its content outgrows its packed
+// bytes. It also keeps a truncated archive from passing for the short last read
+// that io.ReadFull reports with the same error.
+type guardedReader struct {
+	stopped  func() error
+	content  io.Reader
+	packed   func() int64
+	unpacked int64
+}
+
+func (r *guardedReader) Read(p []byte) (int, error) {
+	const mostBetweenChecks = 4 << 20
 	if err := r.stopped(); err != nil {
 		return 0, err
 	}
-	n, err := r.content.Read(p)
+	if err := checkExpansion(float64(r.packed()), float64(r.unpacked)); err != nil {
+		return 0, err
+	}
+	n, err := r.content.Read(p[:min(len(p), mostBetweenChecks)])
+	r.unpacked += int64(n)
 	return n, explainCut(err)
+}
+
+func checkExpansion(packed, unpacked float64) error {
+	if unpacked > freeExpansion+maxRatio*packed {
+		return fmt.Errorf("it unpacks to over %d times its size; if that is right, unpack it first", maxRatio)
+	}
+	return nil
 }
 
 func explainCut(err error) error {
@@ -91,4 +146,33 @@ func explainCut(err error) error {
 // endedEarly reports that io.ReadFull reached the end of an intact source.
 func endedEarly(err error) bool {
 	return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
+}
+
+// readClaimed reads the rest of the source, whose length a header has claimed. It
+// believes that only as far as the stored size makes likely, which is one
+// allocation for real data; past it, the buffer grows as data arrives.
+func (src source) readClaimed(claimed int) (data []byte, err error) {
+	const likelyRatio, leastStep = 16, 1 << 16
+	likely := src.stored
+	if src.whole == nil {
+		likely *= likelyRatio
+	}
+	for len(data) < claimed {
+		have := len(data)
+		grown := memory.Make[byte](int(min(int64(claimed), max(likely, 2*int64(have), leastStep))))
+		copy(grown, data)
+		data = grown
+		if n, err := io.ReadFull(src, data[have:]); endedEarly(err) {
+			return nil, fmt.Errorf("the header claims %d bytes, and the file holds %d; it is truncated", claimed, have+n)
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	// Reading to the end also verifies a compressed file's checksum.
+	if _, err := src.ReadByte(); err == nil {
+		return nil, fmt.Errorf("the header claims %d bytes, and the file holds more", claimed)
+	} else if !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	return data, nil
 }

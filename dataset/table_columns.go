@@ -22,6 +22,8 @@ type columns struct {
 	features             []int    // in the order of the matrix
 	label, weight, group int
 	ignored              []int
+	// oneHot is true for each feature that holds categories.
+	oneHot []bool
 	// blank holds margins and spacers, which must stay empty.
 	blank []int
 }
@@ -54,17 +56,18 @@ func assignColumns(header record, rows []record, width int, o ReadOptions) (colu
 func (c *columns) assign(free []int, o ReadOptions) error {
 	byName := c.names != nil && o.Like != nil && len(o.Like.Columns) > 0
 	if o.Like != nil {
-		o.WeightColumn, o.GroupColumn = "", ""
+		o.WeightColumn, o.GroupColumn, o.OneHot = "", "", nil
 	}
 	if byName {
 		o.IgnoreColumns = nil
 	}
+	c.oneHot = make([]bool, free[len(free)-1]+1)
 	free, err := c.takeChosen(free, o)
 	if err != nil {
 		return err
 	}
 	// pandas and R save row numbers or names under an empty heading.
-	if c.names != nil && len(free) > 0 && free[0] <= len(c.blank) && slices.Contains([]string{"", "Unnamed: 0"}, c.names[free[0]]) {
+	if c.names != nil && len(free) > 0 && free[0] <= len(c.blank) && !c.oneHot[free[0]] && slices.Contains([]string{"", "Unnamed: 0"}, c.names[free[0]]) {
 		free = free[1:]
 	}
 	switch {
@@ -74,6 +77,9 @@ func (c *columns) assign(free []int, o ReadOptions) error {
 		err = c.matchByPosition(free, o.Like)
 	case c.label == noColumn && len(free) > 0:
 		c.features, c.label = free[:len(free)-1], free[len(free)-1]
+		if c.oneHot[c.label] {
+			return fmt.Errorf("--one-hot names %s, which as the last is the label; choose another with --label-column", c.title(c.label))
+		}
 	default:
 		c.features = free
 	}
@@ -101,6 +107,10 @@ func (c *columns) takeChosen(free []int, o ReadOptions) ([]int, error) {
 	for k, choice := range o.IgnoreColumns {
 		requests = append(requests, request{"--ignore-columns", choice, &ignored[k]})
 	}
+	encoded := make([]int, len(o.OneHot))
+	for k, choice := range o.OneHot {
+		requests = append(requests, request{"--one-hot", choice, &encoded[k]})
+	}
 	takenBy := map[int]string{}
 	for _, r := range requests {
 		if *r.column = noColumn; r.choice == "" {
@@ -114,6 +124,9 @@ func (c *columns) takeChosen(free []int, o ReadOptions) ([]int, error) {
 			return nil, fmt.Errorf("%s is chosen twice, by %s and %s", c.title(j), other, r.flag)
 		}
 		*r.column, takenBy[j] = j, r.flag
+	}
+	for _, j := range without(encoded, noColumn) {
+		c.oneHot[j], takenBy[j] = true, ""
 	}
 	c.ignored = append(c.ignored, without(ignored, noColumn)...)
 	return slices.DeleteFunc(free, func(j int) bool { return takenBy[j] != "" }), nil
@@ -180,6 +193,7 @@ func (c *columns) describe(set *Set) {
 		for _, j := range c.features {
 			set.Columns = append(set.Columns, c.names[j])
 		}
+		set.Columns = expandNames(set.Columns, set.layout.OneHot)
 	}
 	if c.label == noColumn {
 		return
@@ -196,6 +210,8 @@ func (c *columns) describe(set *Set) {
 		}
 	}
 }
+
+func (c *columns) hasOneHot() bool { return slices.Contains(c.oneHot, true) }
 
 func (c *columns) name(j int) string {
 	if c.names == nil {

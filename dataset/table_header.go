@@ -15,11 +15,20 @@ type shape struct {
 
 // findShape takes the width under which the sample has the most numbers. It types
 // the columns by the later half of such rows, which is clear of the header.
-func findShape(sample []record) (shape, error) {
+func findShape(sample []record, o ReadOptions) (shape, error) {
+	// Where every column may be text, any cell counts, and only the user knows the header.
+	isOther := isWord
+	hasNumber := func(r record) bool { return slices.ContainsFunc(r.cells, isNumber) }
+	if (len(o.OneHot) > 0 || o.Like != nil && len(o.Like.OneHot) > 0) && !slices.ContainsFunc(sample, hasNumber) {
+		if isAuto(o.Header) {
+			return shape{}, errors.New("it has no numbers to tell a header from data by; use --header yes or --header no")
+		}
+		isOther = func(string) bool { return false }
+	}
 	width, numbersAt := 0, map[int]int{}
 	rowsAt := map[int][]record{}
 	for _, r := range sample {
-		n, numbers := len(r.cells), len(slices.DeleteFunc(slices.Clone(r.cells), isWord))
+		n, numbers := len(r.cells), len(slices.DeleteFunc(slices.Clone(r.cells), isOther))
 		if numbers == 0 || r.commented && r.cells[0] == "#" {
 			continue
 		}
@@ -29,7 +38,7 @@ func findShape(sample []record) (shape, error) {
 		}
 	}
 	if width == 0 {
-		return shape{}, errors.New("it has no data rows with numbers in them; if it is a table, check --separator")
+		return shape{}, errors.New("it has no data rows with numbers in them; if it is a table, check --separator, or use --one-hot")
 	}
 	rows := rowsAt[width][len(rowsAt[width])/2:]
 	s := shape{numeric: make([]bool, width)}
@@ -187,5 +196,9 @@ func namesAllColumns(r record, like *Schema) bool {
 	if like == nil || len(like.Columns) == 0 {
 		return false
 	}
-	return !slices.ContainsFunc(like.Columns, func(name string) bool { return !slices.Contains(r.cells, name) })
+	cells := slices.Sorted(slices.Values(r.cells))
+	return !slices.ContainsFunc(like.headings(), func(h heading) bool {
+		_, found := slices.BinarySearch(cells, h.name)
+		return h.role == featureRole && !found
+	})
 }

@@ -18,7 +18,7 @@ func (c *columns) matchByName(free []int, like *Schema) error {
 				quote(wanted[k]), like.count(featureRole), len(c.names), quoteList(c.names))
 		}
 		if j >= 0 {
-			c.follow(j, headings[k].role)
+			c.follow(j, headings[k])
 		}
 	}
 	return nil
@@ -31,8 +31,8 @@ func (c *columns) matchByPosition(free []int, like *Schema) error {
 	choices := c.explainExtra(len(free)-features, like)
 	switch {
 	case len(choices) > 1:
-		return fmt.Errorf("it has no names to show what its %d columns beside the %d features are; give --label-column or --ignore-columns",
-			len(free)-features, features)
+		return fmt.Errorf("it has %d columns for %d features, and no names to show which they are; give --label-column or --ignore-columns",
+			len(free), features)
 	case len(choices) == 0 && c.label == noColumn:
 		return fmt.Errorf("it has %d columns, and the training data had %d features and a label", len(free), features)
 	case len(choices) == 0:
@@ -40,7 +40,7 @@ func (c *columns) matchByPosition(free []int, like *Schema) error {
 	}
 	for _, h := range like.headings() {
 		if h.role == featureRole || slices.Contains(choices[0], h.role) {
-			c.follow(free[0], h.role)
+			c.follow(free[0], h)
 			free = free[1:]
 		}
 	}
@@ -71,10 +71,10 @@ func (c *columns) explainExtra(extra int, like *Schema) [][]Role {
 }
 
 // follow gives column j the role that it had in training, if later data uses it.
-func (c *columns) follow(j int, role Role) {
-	if role == featureRole {
-		c.features = append(c.features, j)
-	} else if role == labelRole && c.label == noColumn {
+func (c *columns) follow(j int, h heading) {
+	if h.role == featureRole {
+		c.features, c.oneHot[j] = append(c.features, j), h.oneHot
+	} else if h.role == labelRole && c.label == noColumn {
 		c.label = j
 	}
 }

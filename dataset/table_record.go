@@ -18,6 +18,8 @@ type record struct {
 	line int
 	// cells are trimmed, and the last is not empty.
 	cells []string
+	// width counts the empty cells at the end too.
+	width int
 	// commented says that the line starts with #.
 	commented bool
 	// err reports bad quoting, in which case the cells ignore quotes.
@@ -48,6 +50,7 @@ func (b block) records(separator string) iter.Seq[record] {
 					r.cells, rest = cells, text[length:]
 				}
 			}
+			r.width = len(r.cells)
 			for j, cell := range r.cells {
 				r.cells[j] = strings.TrimSpace(cell)
 			}

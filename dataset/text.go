@@ -65,7 +65,7 @@ func (r *blockReader) next() (block, error) {
 	wanted := 1
 	if r.lineEnd == 0 {
 		if strings.Contains(text.String(), "\x00") {
-			return block{}, errors.New("it is binary data, and not an IDX file, LIBSVM text or a table; save it as UTF-8 CSV")
+			return block{}, errors.New("it is binary data, and not IDX, NumPy, LIBSVM text or a table; save it as UTF-8 CSV")
 		}
 		r.lineEnd, wanted = '\n', headLines
 		if !strings.Contains(text.String(), "\n") && strings.Contains(text.String(), "\r") {

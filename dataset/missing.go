@@ -1,0 +1,172 @@
+package dataset
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+)
+
+// The values of [ReadOptions].Missing that accept a missing value. Readers then
+// store it as a value that is not finite, for settleMissing to find.
+const (
+	dropMissing = "drop"
+	meanMissing = "mean"
+)
+
+// missing returns dropMissing, meanMissing, or "" if a missing value is an error.
+func (o ReadOptions) missing() string {
+	switch {
+	case o.Missing == "error":
+		return ""
+	case o.Missing == "" && o.Like != nil:
+		return o.Like.Missing
+	}
+	return o.Missing
+}
+
+// missingAdvice names the ways out for a missing feature.
+func (o ReadOptions) missingAdvice() string {
+	if o.Like != nil && o.Like.Means == nil {
+		return "fill it in, or use --missing drop"
+	}
+	return "use --missing drop or --missing mean"
+}
+
+// settleMissing drops or fills what is missing from a set that has just been read.
+func (s *Set) settleMissing(o ReadOptions) (*Set, error) {
+	m, ok := s.X.(*Dense[float64])
+	if !ok || o.missing() == "" {
+		return s, nil
+	}
+	if s.layout.Missing = o.missing(); s.layout.Missing == dropMissing {
+		return s.dropIncomplete(m)
+	}
+	if firstNotFinite(m.Data) >= 0 {
+		s.filled = make([]bool, len(m.Data))
+		for k, v := range m.Data {
+			s.filled[k] = !finite(v)
+		}
+	}
+	if o.Like != nil {
+		s.fill(m, o.Like.Means)
+		return s, nil
+	}
+	known := s.measureKnown(m, m.Rows, func(i int) int { return i })
+	if j := slices.IndexFunc(known, func(c moments) bool { return c.count == 0 || !finite(c.mean) }); j >= 0 {
+		name := fmt.Sprint(j + 1)
+		if s.Columns != nil {
+			name = quote(s.Columns[j])
+		}
+		return nil, fmt.Errorf("feature %s has no mean to fill it with; leave it out with --ignore-columns", name)
+	}
+	s.fill(m, meansOf(known))
+	return s, nil
+}
+
+func (s *Set) dropIncomplete(m *Dense[float64]) (*Set, error) {
+	lacksLabel, lacksGroup := s.Labels.missingRows(), s.Groups.missingRows()
+	var kept, dropped []int32
+	for i := range m.Rows {
+		lacksFeature := slices.ContainsFunc(m.Data[i*m.Cols:][:m.Cols], func(v float64) bool { return !finite(v) })
+		if lacksFeature || lacksLabel(i) || lacksGroup(i) || s.Weights != nil && !finite(s.Weights[i]) {
+			dropped = append(dropped, int32(i))
+		} else {
+			kept = append(kept, int32(i))
+		}
+	}
+	if kept == nil {
+		return nil, fmt.Errorf("each of its %d rows lacks a value, so --missing drop leaves none", m.Rows)
+	}
+	if dropped != nil {
+		s = s.Take(kept)
+		s.Dropped = dropped
+		s.Warnings = append(s.Warnings, fmt.Sprintf("dropped %d of %d rows for missing values", len(dropped), m.Rows))
+	}
+	return s, nil
+}
+
+// missingRows returns a test for a row whose label is empty, or is a word such as
+// NA where no label is an ordinary word.
+func (l Labels) missingRows() func(row int) bool {
+	marks, words := make([]bool, len(l.Names)), false
+	for code, name := range l.Names {
+		if _, isNumber := parsePlain(name); !isNumber && name != "" {
+			marks[code] = isMissing(name)
+			words = words || !marks[code]
+		}
+	}
+	return func(row int) bool {
+		return l.Codes != nil && (l.Names[l.Codes[row]] == "" || marks[l.Codes[row]] && !words)
+	}
+}
+
+// Aligned yields the set's row numbers, with a -1 in the place of each of Dropped,
+// so that output can have a line for each row of input. The rows must be in the
+// file's order.
+func (s *Set) Aligned() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		rows, _ := s.X.Dims()
+		for i, dropped := 0, s.Dropped; i < rows || len(dropped) > 0; {
+			row := -1
+			if len(dropped) > 0 && (i == rows || s.Origin != nil && dropped[0] < s.Origin[i]) {
+				dropped = dropped[1:]
+			} else {
+				row, i = i, i+1
+			}
+			if !yield(row) {
+				return
+			}
+		}
+	}
+}
+
+// Refill returns the set with its missing values filled, and its schema's means
+// taken, from the given rows alone. Call it with the training rows before
+// splitting a set, so that held-out rows do not leak into training. A column with
+// no value in those rows is filled with 0.
+//
+// A set that was not mean-filled is returned as it is; s itself never changes.
+func (s *Set) Refill(rows []int32) *Set {
+	m, ok := s.X.(*Dense[float64])
+	if !ok || s.layout.Missing != meanMissing {
+		return s
+	}
+	out := *s
+	if s.filled != nil {
+		m = &Dense[float64]{Rows: m.Rows, Cols: m.Cols, Data: slices.Clone(m.Data)}
+		out.X = m
+	}
+	out.fill(m, meansOf(s.measureKnown(m, len(rows), func(i int) int { return int(rows[i]) })))
+	return &out
+}
+
+// measureKnown summarises, over n rows of m, the values that the file gave.
+func (s *Set) measureKnown(m *Dense[float64], n int, row func(int) int) []moments {
+	known := make([]moments, m.Cols)
+	for i := range n {
+		start := row(i) * m.Cols
+		for j, v := range m.Data[start:][:m.Cols] {
+			if s.filled == nil || !s.filled[start+j] {
+				known[j].merge(moments{count: 1, mean: v})
+			}
+		}
+	}
+	return known
+}
+
+func meansOf(columns []moments) []float64 {
+	means := make([]float64, len(columns))
+	for j, c := range columns {
+		means[j] = c.mean
+	}
+	return means
+}
+
+func (s *Set) fill(m *Dense[float64], means []float64) {
+	s.layout.Means = means
+	for k, filled := range s.filled {
+		if filled {
+			m.Data[k] = means[k%m.Cols]
+		}
+	}
+}

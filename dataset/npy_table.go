@@ -1,0 +1,74 @@
+package dataset
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/svmgpu/svmgpu/internal/memory"
+)
+
+// asTable reads a matrix as it would a table with no header.
+func (a array) asTable(o ReadOptions) (*Set, error) {
+	if err := o.refuse("a NumPy array", textOptions); err != nil {
+		return nil, err
+	}
+	if o.Like != nil && o.Like.OneHot != nil {
+		return nil, errors.New("the model has one-hot columns, which need a table of text")
+	}
+	const bytesPerColumn = 128
+	if err := memory.Check(2*a.Count()*float64(heldSize(a.Type))+bytesPerColumn*float64(a.cols), o.Memory); err != nil {
+		return nil, fmt.Errorf("parting its columns %w", err)
+	}
+	all, err := a.matrix(o)
+	if err != nil {
+		return nil, err
+	}
+	free := make([]int, a.cols)
+	for j := range free {
+		free[j] = j
+	}
+	var c columns
+	if err := c.assign(free, o); err != nil {
+		return nil, err
+	}
+	set := &Set{}
+	switch m := all.(type) {
+	case *Bytes:
+		set.X = newBytes(a.rows, len(c.features), partColumns(m.Data, a.cols, &c, set), 1)
+	case *Dense[float32]:
+		set.X = &Dense[float32]{Rows: a.rows, Cols: len(c.features), Data: partColumns(m.Data, a.cols, &c, set)}
+	case *Dense[float64]:
+		set.X = &Dense[float64]{Rows: a.rows, Cols: len(c.features), Data: partColumns(m.Data, a.cols, &c, set)}
+	}
+	c.describe(set)
+	return set, nil
+}
+
+// partColumns gives set its labels, groups and weights, and returns the features.
+func partColumns[T uint8 | float32 | float64](data []T, cols int, c *columns, set *Set) []T {
+	pick := func(chosen ...int) []T {
+		rows := len(data) / cols
+		picked := memory.Make[T](rows * len(chosen))
+		for i := range rows {
+			for k, j := range chosen {
+				picked[i*len(chosen)+k] = data[i*cols+j]
+			}
+		}
+		return picked
+	}
+	if c.label != noColumn {
+		set.Labels = NumericLabels(pick(c.label))
+	}
+	if c.group != noColumn {
+		set.Groups = NumericLabels(pick(c.group))
+	}
+	if c.weight != noColumn {
+		for _, weight := range pick(c.weight) {
+			set.Weights = append(set.Weights, float64(weight))
+		}
+	}
+	if len(c.features) == cols {
+		return data
+	}
+	return pick(c.features...)
+}

@@ -1,0 +1,142 @@
+package dataset
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/svmgpu/svmgpu/internal/memory"
+)
+
+// MaxCategories is the most categories that a one-hot column can have in training.
+const MaxCategories = 1000
+
+// OneHot is a table's column that becomes a feature for each of its categories:
+// 1 in the rows that have that category, and otherwise 0.
+type OneHot struct {
+	Name string `json:"name,omitempty"`
+	// First is the first category's column in the matrix, from 0.
+	First int `json:"first"`
+	// Categories are grouped and sorted as [Labels].Names are.
+	Categories []string `json:"categories"`
+}
+
+// vocabulary numbers the distinct words of a column in one block.
+type vocabulary struct {
+	words []string
+	codes map[string]int
+	// places holds each word's category, or -1 if training never saw it.
+	places []int32
+}
+
+// code returns a word's place in words, and whether the word is new.
+func (v *vocabulary) code(word string) (code int, added bool) {
+	code, seen := v.codes[word]
+	if seen {
+		return code, false
+	}
+	if v.codes == nil {
+		v.codes = map[string]int{}
+	}
+	// A copy, so that the block's text can be freed.
+	word = strings.Clone(word)
+	v.codes[word], v.words = len(v.words), append(v.words, word)
+	return len(v.words) - 1, true
+}
+
+// joinOneHot makes the matrix of parts that hold, for each one-hot column, codes
+// into their own vocabularies.
+func (t *table) joinOneHot(parts []*part, rows int, set *Set) error {
+	// widths has each feature's number of categories, or 0 for a plain number.
+	widths, cols := make([]int, len(t.features)), 0
+	for k, j := range t.features {
+		if !t.oneHot[j] {
+			cols++
+			continue
+		}
+		categories, err := t.settleCategories(parts, k, rows, set)
+		if err != nil {
+			return err
+		}
+		set.layout.OneHot = append(set.layout.OneHot, OneHot{Name: t.name(j), First: cols, Categories: categories})
+		widths[k], cols = len(categories), cols+len(categories)
+	}
+	if err := memory.Check(8*float64(rows)*float64(cols+len(widths)), t.options.Memory); err != nil {
+		return fmt.Errorf("--one-hot makes %d features, which %w", cols, err)
+	}
+	m := &Dense[float64]{Rows: rows, Cols: cols, Data: memory.Make[float64](rows * cols)}
+	out := m.Data
+	for _, p := range parts {
+		for row := range slices.Chunk(p.values, len(widths)) {
+			for k, value := range row {
+				switch {
+				case widths[k] == 0:
+					out[0] = value
+				case math.IsNaN(value):
+					copy(out, slices.Repeat(row[k:k+1], widths[k]))
+				case p.categories[k].places[int(value)] >= 0:
+					out[p.categories[k].places[int(value)]] = 1
+				}
+				out = out[max(1, widths[k]):]
+			}
+		}
+	}
+	set.X = m
+	return nil
+}
+
+// settleCategories returns the categories of feature k, and places each part's
+// words among them.
+func (t *table) settleCategories(parts []*part, k, rows int, set *Set) ([]string, error) {
+	var categories []string
+	if like := t.options.Like; like != nil {
+		categories = like.OneHot[len(set.layout.OneHot)].Categories
+	} else {
+		categories = NewLabels(join(parts, func(p *part) []string { return p.categories[k].words })).Names
+		// Among fewer rows, distinct values prove nothing.
+		const leastRows = 50
+		if n := len(categories); n > MaxCategories || rows >= leastRows && n > rows/2 {
+			return nil, t.errManyCategories(t.features[k], n)
+		} else if n == 0 {
+			return nil, fmt.Errorf("%s is empty; leave it out with --ignore-columns", t.title(t.features[k]))
+		}
+	}
+	known := map[class]int32{}
+	for place, category := range categories {
+		known[classOf(category)] = int32(place)
+	}
+	var unseen []string
+	for _, p := range parts {
+		v := &p.categories[k]
+		for _, word := range v.words {
+			place, ok := known[classOf(word)]
+			if !ok {
+				place, unseen = -1, append(unseen, word)
+			}
+			v.places = append(v.places, place)
+		}
+	}
+	if unseen != nil {
+		set.Warnings = append(set.Warnings, fmt.Sprintf("%s has categories that training never saw, which count as none of the others: %s",
+			t.title(t.features[k]), quoteList(NewLabels(unseen).Names)))
+	}
+	return categories, nil
+}
+
+func (t *table) errManyCategories(j, n int) error {
+	return fmt.Errorf("%s has %d or more different values, and --one-hot takes at most %d, or one for every two rows; "+
+		"if it is an ID or free text, use --ignore-columns %d", t.title(j), n, MaxCategories, j+1)
+}
+
+// expandNames replaces each one-hot column's name by name=category for its features.
+func expandNames(names []string, encoded []OneHot) []string {
+	for _, e := range encoded {
+		expanded := make([]string, len(e.Categories))
+		for k, category := range e.Categories {
+			expanded[k] = e.Name + "=" + category
+		}
+		names = slices.Replace(names, e.First, e.First+1, expanded...)
+	}
+	return names
+}

@@ -1,0 +1,161 @@
+package dataset
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+)
+
+// parse adds a block's data rows to p.
+func (t *table) parse(b block, p *part) error {
+	// Each value takes a separator at the least.
+	p.values = make([]float64, 0, min((strings.Count(b.text, "\n")+1)*len(t.features), len(b.text)+1))
+	if t.hasOneHot() {
+		p.categories = make([]vocabulary, len(t.features))
+	}
+	for r := range b.records(t.separator) {
+		if r.line < t.firstLine || t.shape.isComment(r) {
+			continue
+		}
+		if err := t.checkCells(r); err != nil {
+			return err
+		}
+		if err := t.addFeatures(r, p); err != nil {
+			return err
+		}
+		if err := p.addLabel(r.line, t.spelling(r, t.label), false); err != nil {
+			return err
+		}
+		if err := t.addWeightAndGroup(r, p); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkCells reports a row that does not fit the table's columns.
+func (t *table) checkCells(r record) error {
+	if r.err != nil {
+		return r.err
+	}
+	// Where only spaces part the cells, a gap would shift the rest unseen.
+	if n := len(r.cells); n > t.width || n < t.width && t.separator == " " {
+		return fmt.Errorf("line %d has %d cells, and the table has %d columns", r.line, n, t.width)
+	}
+	for _, j := range t.blank {
+		if r.cell(j) != "" {
+			return fmt.Errorf("line %d, column %d: %s is in a column that is empty above", r.line, j+1, quote(r.cell(j)))
+		}
+	}
+	return nil
+}
+
+func (t *table) addFeatures(r record, p *part) error {
+	for k, j := range t.features {
+		cell := r.cell(j)
+		if t.oneHot[j] && cell != "" {
+			if err := t.addCategory(r, k, p); err != nil {
+				return err
+			}
+			continue
+		}
+		value, err := t.notation.parse(cell)
+		if err != nil {
+			if t.options.missing() == "" || !t.lacks(r, j) {
+				return t.explainCell(r, j, err)
+			}
+			value = math.NaN()
+		}
+		p.values = append(p.values, value)
+	}
+	return nil
+}
+
+// addCategory stores feature k as a code into the part's vocabulary.
+func (t *table) addCategory(r record, k int, p *part) error {
+	j := t.features[k]
+	code, added := p.categories[k].code(t.spelling(r, j))
+	if added {
+		if err := checkName(r.cell(j)); err != nil {
+			return fmt.Errorf("%s: the category %w", t.place(r, j), err)
+		}
+		if code == MaxCategories && t.options.Like == nil {
+			return t.errManyCategories(j, code+1)
+		}
+	}
+	p.values = append(p.values, float64(code))
+	return nil
+}
+
+func (t *table) addWeightAndGroup(r record, p *part) error {
+	drops := t.options.missing() == dropMissing
+	if t.weight != noColumn {
+		weight, err := t.notation.parse(r.cell(t.weight))
+		switch {
+		case err != nil && t.lacks(r, t.weight) && drops:
+			weight = math.NaN()
+		case err != nil:
+			return fmt.Errorf("%s: the weight %s %w", t.place(r, t.weight), quote(r.cell(t.weight)), err)
+		case weight < 0:
+			return fmt.Errorf("%s: the weight %s is negative", t.place(r, t.weight), quote(r.cell(t.weight)))
+		}
+		p.weights = append(p.weights, weight)
+	}
+	if t.group != noColumn {
+		if r.cell(t.group) == "" && !drops {
+			return fmt.Errorf("%s: the group is empty; fill it in, or use --missing drop", t.place(r, t.group))
+		}
+		code, _ := p.groupNames.code(r.cell(t.group))
+		p.groups = append(p.groups, p.groupNames.words[code])
+	}
+	return nil
+}
+
+// lacks reports a missing value in column j, as against bad text or a line cut short.
+func (t *table) lacks(r record, j int) bool {
+	return !t.cutShort(r, j) && (r.cell(j) == "" || isMissing(r.cell(j)))
+}
+
+// cutShort allows for programs that leave out the separator before an empty last cell.
+func (t *table) cutShort(r record, j int) bool { return j >= r.width && r.width < t.width-1 }
+
+// spelling returns the text in column j, with a decimal point if it is a number.
+func (t *table) spelling(r record, j int) string {
+	if j == noColumn {
+		return ""
+	}
+	cell := r.cell(j)
+	if _, plain := parsePlain(cell); plain && (t.notation.readsPoint() || !strings.Contains(cell, ".")) {
+		return cell
+	}
+	if !strings.ContainsAny(cell, "0123456789") {
+		return cell
+	}
+	value, err := t.notation.parse(cell)
+	if plain, ok := parsePlain(cell); err != nil || ok && plain == value {
+		return cell
+	}
+	return strconv.FormatFloat(value, 'f', -1, 64)
+}
+
+func (t *table) place(r record, j int) string { return fmt.Sprintf("line %d, %s", r.line, t.title(j)) }
+
+// explainCell locates a feature that is not a number, and says what to do.
+func (t *table) explainCell(r record, j int, cause error) error {
+	place, cell := t.place(r, j), r.cell(j)
+	switch {
+	case t.cutShort(r, j):
+		return fmt.Errorf("%s: the line ends after %d of the table's %d columns", place, r.width, t.width)
+	case cell == "":
+		return fmt.Errorf("%s: the cell is empty; %s", place, t.options.missingAdvice())
+	case isMissing(cell):
+		return fmt.Errorf("%s: %s %w; %s", place, quote(cell), cause, t.options.missingAdvice())
+	case t.options.Like != nil || isNumber(cell):
+		return fmt.Errorf("%s: %s %w", place, quote(cell), cause)
+	case j < t.shape.width() && t.shape.numeric[j]:
+		return fmt.Errorf("%s: %s %w; mend it, or use --one-hot %d or --ignore-columns %[4]d", place, quote(cell), cause, j+1)
+	}
+	return fmt.Errorf("%s: %s %w; use --label-column %d if this is the label, --one-hot %[4]d if it is a category, or else --ignore-columns %[4]d",
+		place, quote(cell), cause, j+1)
+}
