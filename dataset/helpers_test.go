@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -85,5 +86,21 @@ func wantError(t testing.TB, err error, phrases ...string) {
 		if !strings.Contains(err.Error(), phrase) || strings.Contains(err.Error(), "\n") {
 			t.Errorf("error %q, want one line with %q", err, phrase)
 		}
+	}
+}
+
+// wantCheapRefusals demands, for each content, an error with its phrase, and that
+// all of them together allocate little.
+func wantCheapRefusals(t testing.TB, contents map[string]string) {
+	t.Helper()
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	for phrase, content := range contents {
+		_, err := readString(t, content, ReadOptions{Memory: 1 << 30})
+		wantError(t, err, phrase)
+	}
+	runtime.ReadMemStats(&after)
+	if spent := after.TotalAlloc - before.TotalAlloc; spent > 8<<20 {
+		t.Errorf("allocated %d bytes", spent)
 	}
 }

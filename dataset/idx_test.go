@@ -3,7 +3,6 @@ package dataset
 import (
 	"encoding/binary"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 )
@@ -53,9 +52,7 @@ func TestIDXGrowsPastALikelySize(t *testing.T) {
 }
 
 func TestBadIDXIsRefusedCheaply(t *testing.T) {
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	for phrase, content := range map[string]string{
+	wantCheapRefusals(t, map[string]string{
 		"holds 3; it is truncated": idxFile("abc", 1000000, 28, 28),
 		"memory budget":            idxFile("abc", 1<<30, 28, 28),
 		"impossible shape [4":      idxFile("", 1<<32-1, 1<<32-1, 1<<32-1),
@@ -65,12 +62,5 @@ func TestBadIDXIsRefusedCheaply(t *testing.T) {
 		"unsigned bytes":           "\x00\x00\x0d\x01",
 		"give the images file":     idxFile("a", 1),
 		"cannot find its labels":   twoImages,
-	} {
-		_, err := readString(t, content, ReadOptions{Memory: 1 << 30})
-		wantError(t, err, phrase)
-	}
-	runtime.ReadMemStats(&after)
-	if spent := after.TotalAlloc - before.TotalAlloc; spent > 8<<20 {
-		t.Errorf("allocated %d bytes", spent)
-	}
+	})
 }

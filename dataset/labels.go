@@ -19,21 +19,22 @@ type Labels struct {
 	Codes []int32
 }
 
+// mostRemembered bounds the maps that spot a repeated label. They suit classes; for
+// a regression's million targets, sorting is several times faster.
+const mostRemembered = 1024
+
 // NewLabels groups one label for each row into classes.
 func NewLabels(labels []string) Labels {
 	var names []string
 	codes := make([]int32, len(labels))
-	bySpelling, byClass := map[string]int32{}, map[class]int32{}
+	bySpelling := map[string]int32{}
 	for i, label := range labels {
 		code, seen := bySpelling[label]
 		if !seen {
-			c := classOf(label)
-			if code, seen = byClass[c]; !seen {
-				code = int32(len(names))
-				byClass[c] = code
-				names = append(names, label)
+			code, names = int32(len(names)), append(names, label)
+			if len(bySpelling) < mostRemembered {
+				bySpelling[label] = code
 			}
-			bySpelling[label] = code
 		}
 		codes[i] = code
 	}
@@ -54,7 +55,9 @@ func NumericLabels[T Number](labels []T) Labels {
 		spelling, seen := spellings[label]
 		if !seen {
 			spelling = fmt.Sprint(label)
-			spellings[label] = spelling
+			if len(spellings) < mostRemembered {
+				spellings[label] = spelling
+			}
 		}
 		text[i] = spelling
 	}
@@ -133,30 +136,58 @@ func classOf(label string) class {
 	return c
 }
 
-// sortClasses puts names in order, and renumbers codes in place to match.
+// sortClasses merges names of one class into the first, puts the classes in order,
+// and renumbers codes in place to match.
 func sortClasses(names []string, codes []int32) Labels {
-	classes, order := make([]class, len(names)), make([]int, len(names))
-	allNumeric := true
-	for i, name := range names {
-		classes[i], order[i] = classOf(name), i
-		allNumeric = allNumeric && classes[i].numeric
+	// An entry's value is +Inf for a word. Only from 2⁵³ up does text break a tie.
+	type entry struct {
+		value float64
+		name  int32
 	}
-	slices.SortFunc(order, func(i, j int) int {
-		if !allNumeric {
-			return cmp.Compare(names[i], names[j])
+	entries := make([]entry, len(names))
+	onAllCores(len(names), entriesPerTask, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			entries[i] = entry{math.Inf(1), int32(i)}
+			if value, ok := parsePlain(names[i]); ok {
+				entries[i].value = value
+			}
 		}
-		a, b := classes[i], classes[j]
-		if a.value < 0 && a.value == b.value {
+	})
+	compare := func(a, b entry) int {
+		switch {
+		case a.value < b.value:
+			return -1
+		case a.value > b.value:
+			return 1
+		case math.IsInf(a.value, 1):
+			return cmp.Compare(names[a.name], names[b.name])
+		case math.Abs(a.value) < 1<<53:
+			return 0
+		case a.value < 0:
 			a, b = b, a
 		}
-		return cmp.Or(cmp.Compare(a.value, b.value), cmp.Compare(a.text, b.text))
-	})
-	sorted, rank := make([]string, len(names)), make([]int32, len(names))
-	for place, i := range order {
-		sorted[place], rank[i] = names[i], int32(place)
+		return cmp.Compare(classOf(names[a.name]).text, classOf(names[b.name]).text)
+	}
+	slices.SortFunc(entries, compare)
+
+	// firsts holds each class's first name, and classes each name's place in firsts.
+	firsts, classes := make([]int32, 0, len(names)), make([]int32, len(names))
+	for k, e := range entries {
+		if k == 0 || compare(entries[k-1], e) != 0 {
+			firsts = append(firsts, e.name)
+		}
+		last := len(firsts) - 1
+		firsts[last], classes[e.name] = min(firsts[last], e.name), int32(last)
+	}
+	if len(entries) > 0 && math.IsInf(entries[len(entries)-1].value, 1) {
+		slices.SortFunc(firsts, func(i, j int32) int { return cmp.Compare(names[i], names[j]) })
+	}
+	sorted, rank := make([]string, len(firsts)), make([]int32, len(firsts))
+	for place, i := range firsts {
+		sorted[place], rank[classes[i]] = names[i], int32(place)
 	}
 	for i, code := range codes {
-		codes[i] = rank[code]
+		codes[i] = rank[classes[code]]
 	}
 	return Labels{Names: sorted, Codes: codes}
 }

@@ -104,7 +104,7 @@ func (a array) withLabels(y array, name string, o ReadOptions) (*Set, error) {
 		return nil, err
 	}
 	set.Labels = y.labels()
-	return set, checkArraySet(set, o)
+	return set, finishArraySet(set, o)
 }
 
 // withoutLabels makes a set of an array that has no labels beside it. It is a
@@ -124,7 +124,7 @@ func (a array) withoutLabels(name string, o ReadOptions) (set *Set, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return set, checkArraySet(set, o)
+	return set, finishArraySet(set, o)
 }
 
 func (a array) asFeatures(o ReadOptions) (*Set, error) {
@@ -138,17 +138,13 @@ func (a array) asFeatures(o ReadOptions) (*Set, error) {
 	return &Set{X: x}, o.checkWidth(a.cols)
 }
 
-// matrix converts the array. Missing values are settled in float64.
+// matrix converts the array to the smallest type that holds it.
 func (a array) matrix(o ReadOptions) (Matrix, error) {
 	switch {
 	case a.Type.IsText():
 		return nil, errors.New("it holds text, and features must be numbers")
 	case len(a.Shape) == 1:
 		return nil, errors.New("it has one dimension, as labels do; give the features, with a row for each sample")
-	case o.missing() != "":
-		if err := memory.Check(a.Size()+16*a.Count(), o.Memory); err != nil {
-			return nil, fmt.Errorf("--missing %w", err)
-		}
 	case heldSize(a.Type) == 1:
 		return newBytes(a.rows, a.cols, npy.Numbers[uint8](a.Header, a.raw), 1), nil
 	case heldSize(a.Type) == 4:
@@ -171,12 +167,15 @@ func (a array) labels() Labels {
 	return NumericLabels(npy.Numbers[float64](a.Header, a.raw))
 }
 
-// checkArraySet applies the checks that text gets while it is parsed.
-func checkArraySet(set *Set, o ReadOptions) error {
-	if o.missing() == "" {
-		if err := set.X.Validate(); err != nil {
-			return fmt.Errorf("%w; %s", err, o.missingAdvice())
+// finishArraySet applies the checks that text gets while it is parsed. Missing
+// values are settled in float64, so it widens a matrix that may have them.
+func finishArraySet(set *Set, o ReadOptions) (err error) {
+	if o.missing() != "" {
+		if set.X, err = widen(set.X, o.Memory); err != nil {
+			return fmt.Errorf("--missing %w", err)
 		}
+	} else if err := set.X.Validate(); err != nil {
+		return fmt.Errorf("%w; %s", err, o.missingAdvice())
 	}
 	for _, name := range set.Labels.Names {
 		if err := checkName(name); err != nil {
@@ -193,4 +192,20 @@ func checkArraySet(set *Set, o ReadOptions) error {
 		}
 	}
 	return nil
+}
+
+// widen returns a dense matrix in float64, leaving room for one more copy.
+func widen(x Matrix, budget int64) (Matrix, error) {
+	rows, cols := x.Dims()
+	if err := memory.Check(16*float64(rows)*float64(cols), budget); err != nil {
+		return nil, err
+	}
+	if _, wide := x.(*Dense[float64]); wide {
+		return x, nil
+	}
+	m := &Dense[float64]{Rows: rows, Cols: cols, Data: memory.Make[float64](rows * cols)}
+	for i := range rows {
+		x.Row(i, m.Data[i*cols:]) // The narrower types convert into the buffer.
+	}
+	return m, nil
 }

@@ -72,7 +72,7 @@ func (p *part) addLabel(line int, label string, doubtful bool) error {
 		}
 		// A copy, so that the block's text can be freed.
 		spelling = strings.Clone(label)
-		if !doubtful {
+		if !doubtful && len(p.spellings) < mostRemembered {
 			p.spellings[spelling] = spelling
 		}
 	}

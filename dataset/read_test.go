@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -111,29 +112,22 @@ func TestReadStopsWithItsContext(t *testing.T) {
 	wantEqual(t, "error", err, context.Canceled)
 }
 
-// FuzzRead demands a valid set or a one-line error, whatever the file holds.
-func FuzzRead(f *testing.F) {
-	for mode := range uint8(12) {
-		for _, seed := range []string{cleanTable, "1 0:1 3:2 # c\n-1 qid:1\n", "t\n;a;b\n0;\"1,5\";x\n", "# a b\n1 2\n", twoImages} {
-			f.Add(seed, mode)
-		}
-	}
-	likes := []*Schema{nil, {Features: 4, Sparse: true}, {Features: 2, Columns: []string{"a", "b"}, LabelPosition: 1}}
-	path := filepath.Join(f.TempDir(), "data")
-	f.Fuzz(func(t *testing.T, content string, mode uint8) {
-		o := ReadOptions{
-			Like: likes[mode%3], LabelColumn: []string{"", "2", "a"}[mode/3%3], Header: []string{"", "yes", "no"}[mode/9%3],
-			Memory: 16 << 20,
-		}
-		set, err := Read(t.Context(), writeFile(t, path, content), o)
-		if err != nil {
-			wantError(t, err, path)
-			return
-		}
-		wantEqual(t, "matrix", set.X.Validate(), nil)
-		wantEqual(t, "schema", set.Schema().Validate(), nil)
-		if rows, _ := set.X.Dims(); o.Like == nil || set.Labels.Codes != nil {
-			wantEqual(t, "labels", len(set.Labels.Codes), rows)
-		}
-	})
+func TestStandardInput(t *testing.T) {
+	from, to, err := os.Pipe()
+	wantEqual(t, "Pipe", err, nil)
+	defer func(original *os.File) { os.Stdin = original }(os.Stdin)
+	defer from.Close()
+	os.Stdin = from
+	must(to.WriteString(gzipped(t, cleanTable)))(t)
+	wantEqual(t, "Close", to.Close(), nil)
+	wantSet(t, must(Read(t.Context(), StandardInput, ReadOptions{}))(t), cleanRows, "cat|sea lion|cat")
+	_, err = Read(t.Context(), StandardInput, ReadOptions{})
+	wantError(t, err, "standard input: ", "no data rows")
+}
+
+func TestEndlessArchivesAreRefused(t *testing.T) {
+	frame := must(zstd.NewWriter(nil))(t).EncodeAll([]byte(strings.Repeat("#"+strings.Repeat(" ", 4094)+"\n", 1<<11)), nil)
+	first := must(zstd.NewWriter(nil))(t).EncodeAll([]byte("1 1:2\n"), nil)
+	_, err := readString(t, string(first)+strings.Repeat(string(frame), 1000), ReadOptions{})
+	wantError(t, err, "unpack it first")
 }

@@ -11,6 +11,8 @@ type table struct {
 	notation  notation
 	firstLine int
 	width     int
+	// plain is the result of plainRoles.
+	plain []Role
 }
 
 func readTable(head block, rest *blockReader, o ReadOptions) (*Set, error) {
@@ -65,6 +67,9 @@ func newTable(head block, o ReadOptions) (*table, error) {
 		}
 	}
 	t.notation = findNotation(rows, t.separator, o.Decimal)
-	t.columns, err = assignColumns(header, rows, t.width, o)
-	return t, err
+	if t.columns, err = assignColumns(header, rows, t.width, o); err != nil {
+		return nil, err
+	}
+	t.plain = t.plainRoles()
+	return t, nil
 }

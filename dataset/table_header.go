@@ -90,8 +90,11 @@ func (s shape) isText(r record) bool {
 		return true
 	}
 	numbers, words := s.classify(r)
-	if len(r.cells) == s.width() {
+	switch {
+	case len(r.cells) == s.width():
 		return len(words) > 0 && len(numbers) == 0
+	case len(r.cells) > s.width() && len(words) == 0 && slices.ContainsFunc(r.cells, isNumber):
+		return false // It fills a last column that most rows leave empty.
 	}
 	return len(words) >= len(numbers)
 }
@@ -110,7 +113,13 @@ func (s shape) splitHeader(sample []record, separator string, o ReadOptions) (he
 		return record{}, rows, nil
 	}
 	if header = s.bestHeader(above, separator); header.cells != nil {
-		return header, rows, header.err
+		// Under a header, a row that only lacks its numbers is data.
+		for ; start > 0 && sample[start-1].line > header.line; start-- {
+			if _, words := s.classify(sample[start-1]); words != nil || sample[start-1].commented || sample[start-1].width < s.width() {
+				break
+			}
+		}
+		return header, sample[start:], header.err
 	}
 	if start > 0 {
 		if last := above[start-1]; !last.commented && len(last.cells) == s.width()-1 && len(last.cells) > 1 {

@@ -26,23 +26,29 @@ type record struct {
 	err error
 }
 
-// cell returns the text in column j, which is empty past the record's end.
+// cell returns the text in column j, which is empty for noColumn or past the end.
 func (r record) cell(j int) string {
-	if j < len(r.cells) {
+	if j >= 0 && j < len(r.cells) {
 		return r.cells[j]
 	}
 	return ""
 }
 
 // records yields the rows that have anything in them. Each overwrites the cells
-// of the one before.
-func (b block) records(separator string) iter.Seq[record] {
+// of the one before. A line with no quotes is first offered to handled, if that is
+// not nil, and is passed over if it returns true.
+func (b block) records(separator string, handled func(number int, line string) bool) iter.Seq[record] {
 	return func(yield func(record) bool) {
 		r, quoted := record{line: b.firstLine}, bufio.NewReader(nil)
 		for text := b.text; text != ""; {
 			line, rest, _ := strings.Cut(text, "\n")
+			hasQuotes := strings.Contains(line, `"`)
+			if !hasQuotes && handled != nil && handled(r.line, line) {
+				r.line, text = r.line+1, rest
+				continue
+			}
 			r.cells, r.commented, r.err = splitPlain(r.cells[:0], line, separator), strings.HasPrefix(line, "#"), nil
-			if strings.Contains(line, `"`) {
+			if hasQuotes {
 				quoted.Reset(strings.NewReader(text))
 				if cells, length, err := splitQuoted(quoted, separator); err != nil {
 					r.err = fmt.Errorf("line %d: %w", r.line, err)
@@ -94,7 +100,7 @@ func splitQuoted(text *bufio.Reader, separator string) (cells []string, length i
 // sample returns the first records, at most the given number.
 func (b block) sample(separator string, most int) []record {
 	var sample []record
-	for r := range b.records(separator) {
+	for r := range b.records(separator, nil) {
 		r.cells = slices.Clone(r.cells)
 		if sample = append(sample, r); len(sample) == most {
 			break

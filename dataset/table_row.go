@@ -14,7 +14,11 @@ func (t *table) parse(b block, p *part) error {
 	if t.hasOneHot() {
 		p.categories = make([]vocabulary, len(t.features))
 	}
-	for r := range b.records(t.separator) {
+	var shortCut func(int, string) bool
+	if t.plain != nil {
+		shortCut = func(number int, line string) bool { return t.addPlainRow(number, line, p) }
+	}
+	for r := range b.records(t.separator, shortCut) {
 		if r.line < t.firstLine || t.shape.isComment(r) {
 			continue
 		}
@@ -24,7 +28,7 @@ func (t *table) parse(b block, p *part) error {
 		if err := t.addFeatures(r, p); err != nil {
 			return err
 		}
-		if err := p.addLabel(r.line, t.spelling(r, t.label), false); err != nil {
+		if err := p.addLabel(r.line, t.respell(r.cell(t.label)), false); err != nil {
 			return err
 		}
 		if err := t.addWeightAndGroup(r, p); err != nil {
@@ -75,7 +79,7 @@ func (t *table) addFeatures(r record, p *part) error {
 // addCategory stores feature k as a code into the part's vocabulary.
 func (t *table) addCategory(r record, k int, p *part) error {
 	j := t.features[k]
-	code, added := p.categories[k].code(t.spelling(r, j))
+	code, added := p.categories[k].code(t.respell(r.cell(j)))
 	if added {
 		if err := checkName(r.cell(j)); err != nil {
 			return fmt.Errorf("%s: the category %w", t.place(r, j), err)
@@ -120,12 +124,8 @@ func (t *table) lacks(r record, j int) bool {
 // cutShort allows for programs that leave out the separator before an empty last cell.
 func (t *table) cutShort(r record, j int) bool { return j >= r.width && r.width < t.width-1 }
 
-// spelling returns the text in column j, with a decimal point if it is a number.
-func (t *table) spelling(r record, j int) string {
-	if j == noColumn {
-		return ""
-	}
-	cell := r.cell(j)
+// respell returns a label or a category, with a decimal point if it is a number.
+func (t *table) respell(cell string) string {
 	if _, plain := parsePlain(cell); plain && (t.notation.readsPoint() || !strings.Contains(cell, ".")) {
 		return cell
 	}

@@ -1,0 +1,45 @@
+package dataset
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// benchmarkRead reads 100 MB of rows that have 50 features.
+func benchmarkRead(b *testing.B, row func(label int, features []float64) string) {
+	random, features := rand.New(rand.NewPCG(7, 0)), make([]float64, 50)
+	var text strings.Builder
+	for text.Len() < 1e6 {
+		for j := range features {
+			features[j] = random.NormFloat64()
+		}
+		fmt.Fprintln(&text, row(random.IntN(3), features))
+	}
+	path := writeFile(b, filepath.Join(b.TempDir(), "data"), strings.Repeat(text.String(), 100))
+	b.SetBytes(100 * int64(text.Len()))
+	for b.Loop() {
+		must(Read(b.Context(), path, ReadOptions{}))(b)
+	}
+}
+
+func BenchmarkReadCSV(b *testing.B) {
+	benchmarkRead(b, func(label int, features []float64) (row string) {
+		for _, v := range features {
+			row += fmt.Sprintf("%.6f,", v)
+		}
+		return fmt.Sprint(row, label)
+	})
+}
+
+func BenchmarkReadLIBSVM(b *testing.B) {
+	benchmarkRead(b, func(label int, features []float64) string {
+		row := fmt.Sprint(label)
+		for j, v := range features {
+			row += fmt.Sprintf(" %d:%.6g", 7*j+1, v)
+		}
+		return row
+	})
+}

@@ -1,0 +1,61 @@
+package dataset
+
+import (
+	"slices"
+	"strings"
+)
+
+// plainRoles returns each column's role if the table's rows can take addPlainRow,
+// and otherwise nil.
+func (t *table) plainRoles() []Role {
+	if t.hasOneHot() || t.weight != noColumn || t.group != noColumn || t.blank != nil ||
+		!t.notation.readsPoint() || !slices.IsSorted(t.features) {
+		return nil
+	}
+	roles := slices.Repeat([]Role{IgnoredRole}, t.width)
+	for _, j := range t.features {
+		roles[j] = featureRole
+	}
+	if t.label != noColumn {
+		roles[t.label] = labelRole
+	}
+	return roles
+}
+
+// addPlainRow is a short cut for a line with no quotes, as programs write it: it
+// finds where each number ends by reading it. For any other line it adds nothing
+// and returns false, leaving the line and its faults to the general path.
+func (t *table) addPlainRow(number int, line string, p *part) bool {
+	line = strings.TrimSuffix(line, "\r")
+	if number < t.firstLine || line == "" || line[0] == '#' {
+		return false
+	}
+	values, label, mark := p.values, "", t.separator[0]
+	for j, role := range t.plain {
+		value, end := scanDecimal(line)
+		if end == 0 || end < len(line) && line[end] != mark {
+			if end = strings.IndexByte(line, mark); end < 0 {
+				end = len(line)
+			}
+			var ok bool
+			if value, ok = parsePlain(line[:end]); !ok && (role == featureRole || mark == ' ') {
+				return false
+			}
+		}
+		if (end == len(line)) != (j == t.width-1) {
+			return false
+		}
+		switch role {
+		case featureRole:
+			values = append(values, value)
+		case labelRole:
+			label = strings.TrimSpace(line[:end])
+		}
+		line = line[min(end+1, len(line)):]
+	}
+	if p.addLabel(number, t.respell(label), false) != nil {
+		return false
+	}
+	p.values = values
+	return true
+}
