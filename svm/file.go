@@ -30,6 +30,8 @@ type fileHeader struct {
 	Scaler   dataset.Scaler `json:"scaler"`
 	Target   *affine        `json:"target,omitempty"`
 	Sigmoids []sigmoid      `json:"sigmoids,omitempty"`
+	Imported bool           `json:"imported,omitempty"`
+	Marks    []float64      `json:"density_marks,omitempty"`
 	Vectors  vectorsHeader  `json:"vectors"`
 }
 

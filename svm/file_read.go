@@ -2,7 +2,6 @@ package svm
 
 import (
 	"archive/zip"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -35,9 +34,17 @@ func Load(path string) (*Model, error) {
 	return m, nil
 }
 
-// Read decodes a model file of the given size. It refuses one that is cut short,
-// altered, inconsistent or of a newer version, and allocates in proportion to size.
+// Read decodes a model file of the given size, in this package's format or LIBSVM's.
+// It refuses one that is cut short, altered, inconsistent or of a newer version, and
+// allocates in proportion to size.
 func Read(r io.ReaderAt, size int64) (*Model, error) {
+	if isLIBSVM(r) {
+		m, err := readLIBSVM(io.NewSectionReader(r, 0, size))
+		if err != nil {
+			return nil, fmt.Errorf("cannot use this LIBSVM model: %w", err)
+		}
+		return m, nil
+	}
 	archive, err := zip.NewReader(r, size)
 	if err != nil {
 		return nil, fmt.Errorf("not a svmgpu model, or a truncated one: %w", err)
@@ -76,6 +83,7 @@ func decode(a *archiveReader, headerText []byte) (*Model, error) {
 	m := &Model{
 		kind: h.Type, c: h.C, nu: h.Nu, epsilon: h.Epsilon, classes: h.Classes,
 		schema: h.Schema, scaler: h.Scaler, target: h.Target, sigmoids: h.Sigmoids,
+		imported: h.Imported, marks: h.Marks,
 		expansion: solver.Expansion{Kernel: kernel.Func(h.Kernel)},
 	}
 	if err := m.checkDescription(h.Vectors.Columns); err != nil {
@@ -83,7 +91,9 @@ func decode(a *archiveReader, headerText []byte) (*Model, error) {
 	}
 	pairs := m.functions()
 	m.expansion.Vectors = getVectors(a, h.Vectors)
-	m.support = getArray[int32](a, "support_indices", h.Vectors.Rows)
+	if !m.imported {
+		m.support = getArray[int32](a, "support_indices", h.Vectors.Rows)
+	}
 	m.intercepts = getArray[float64](a, "intercepts", pairs)
 	starts, terms := getStarts(a, "pair_starts", pairs)
 	index := getArray[int32](a, "pair_vectors", terms)
@@ -98,8 +108,8 @@ func decode(a *archiveReader, headerText []byte) (*Model, error) {
 	case slices.ContainsFunc(m.support, func(row int32) bool { return row < 0 }):
 		return nil, errors.New("a support index is negative")
 	}
-	if err := m.expansion.Vectors.Validate(); err != nil {
-		return nil, fmt.Errorf("in the support vectors, %w", err)
+	if err := m.checkVectors(); err != nil {
+		return nil, err
 	}
 	m.expansion.Sums = make([]solver.Sum, pairs)
 	for p := range pairs {
@@ -110,34 +120,6 @@ func decode(a *archiveReader, headerText []byte) (*Model, error) {
 		m.expansion.Sums[p] = solver.Sum{Index: index[lo:hi], Coef: coef[lo:hi]}
 	}
 	return m, nil
-}
-
-// functions returns how many decision functions the model's classes call for.
-func (m *Model) functions() int { return max(1, pairCount(len(m.classes))) }
-
-// checkDescription validates all of a model that comes before its arrays, given
-// the width of its support vectors.
-func (m *Model) checkDescription(columns int) error {
-	o, features := m.Options(), m.schema.Features
-	switch {
-	case o.Uses("gamma") && o.Gamma == 0, o.Uses("degree") && o.Degree == 0:
-		return errors.New("a parameter is missing")
-	case columns != features || features == 0:
-		return fmt.Errorf("the support vectors have %d columns for %d features", columns, features)
-	case len(m.scaler.Divisor) > features:
-		return fmt.Errorf("the scaler has %d columns for %d features", len(m.scaler.Divisor), features)
-	case m.target != nil && m.target.Scale <= 0:
-		return errors.New("the target's scale is not positive")
-	case m.sigmoids != nil && len(m.sigmoids) != m.functions():
-		return fmt.Errorf("there are %d sigmoids for %d pairs", len(m.sigmoids), m.functions())
-	case o.Type == OneClass && !slices.Equal(m.classes, outlierAndInlier()), o.Type.IsRegressor() && len(m.classes) > 0:
-		return fmt.Errorf("the classes do not suit %v", o.Type)
-	case o.Type.IsClassifier():
-		if err := checkClasses(m.classes); err != nil {
-			return err
-		}
-	}
-	return cmp.Or(o.Validate(), m.schema.Validate(), m.scaler.Validate())
 }
 
 // ascendsBelow reports whether index rises strictly within [0, limit).

@@ -53,9 +53,13 @@ func (m *Model) MarshalBinary() ([]byte, error) {
 		Scaler:       m.scaler,
 		Target:       m.target,
 		Sigmoids:     m.sigmoids,
+		Imported:     m.imported,
+		Marks:        m.marks,
 		Vectors:      putVectors(a, m.expansion.Vectors),
 	}
-	putArray(a, "support_indices", m.support)
+	if !m.imported {
+		putArray(a, "support_indices", m.support)
+	}
 	putArray(a, "pair_starts", starts)
 	putArray(a, "pair_vectors", index)
 	putArray(a, "pair_coefficients", coef)

@@ -39,5 +39,6 @@ func Holdout(set *dataset.Set, fraction float64, o Options) (train, test *datase
 	}
 	slices.Sort(kept)
 	slices.Sort(held)
+	set = set.Refill(kept)
 	return set.Take(kept), set.Take(held), nil
 }

@@ -25,6 +25,10 @@ type Model struct {
 	support    []int32
 	target     *affine   // with ScaleTarget
 	sigmoids   []sigmoid // with Probability, one for each pair
+	// An imported model came from LIBSVM, which keeps no C, nu, epsilon or support
+	// indices. Only such a model can have marks, for one-class probabilities.
+	imported bool
+	marks    []float64
 
 	// onCPU is made on first use and keeps the support vectors packed.
 	onCPU struct {
@@ -35,7 +39,8 @@ type Model struct {
 }
 
 // Options returns the options that define the model, with Gamma as a number and
-// zeros for the parameters that it lacks. It does not keep the class weights.
+// zeros for the parameters that it lacks. It does not keep the class weights, and
+// one from LIBSVM has no C, Nu or Epsilon.
 func (m *Model) Options() Options {
 	f := m.expansion.Kernel
 	return Options{
@@ -60,7 +65,8 @@ func (m *Model) Schema() dataset.Schema { return m.schema }
 func (m *Model) SupportVectors() dataset.Matrix { return m.expansion.Vectors }
 
 // SupportIndices returns each support vector's row in the training file, or in
-// the training set if that has no Origin, counting from 0.
+// the training set if that has no Origin, counting from 0. It is empty for a model
+// from LIBSVM.
 func (m *Model) SupportIndices() []int32 { return m.support }
 
 // Coefficients returns the terms of each pair's decision function, or of a

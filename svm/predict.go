@@ -145,7 +145,7 @@ func (m *Model) newPredictions(rows int, extra detail, budget int64) (out *Predi
 		return &dataset.Dense[float64]{Rows: rows, Cols: cols, Data: make([]float64, rows*cols)}, nil
 	}
 	switch {
-	case extra == withProbabilities && !m.Options().Probability:
+	case extra == withProbabilities && m.sigmoids == nil && m.marks == nil:
 		return nil, errors.New("the model has no probabilities: they need a classifier that was fitted with --probability")
 	case m.kind.IsRegressor() && extra == withValues:
 		return nil, errors.New("a regression has no decision values beside its predictions")
@@ -167,6 +167,9 @@ func (m *Model) answer(out *Predictions, first int, b ballot) {
 	switch classes := len(m.classes); {
 	case out.Targets != nil:
 		b.regress(m.targetScaling(), out.Targets[first:])
+	case out.Probabilities != nil && m.marks != nil:
+		b.grade(m.marks, out.Probabilities.Data[first*classes:])
+		b.elect(classes, out.Codes[first:])
 	case out.Probabilities != nil:
 		b.couple(m.sigmoids, classes, out.Probabilities.Data[first*classes:], out.Codes[first:])
 	default:

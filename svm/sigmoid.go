@@ -3,6 +3,7 @@ package svm
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 )
 
@@ -21,7 +22,7 @@ func (s sigmoid) probability(value float64) float64 { return 1 / (1 + math.Exp(s
 func fitSigmoid(values, weights []float64, firsts int) sigmoid {
 	const (
 		mostSteps    = 100
-		flat         = 1e-5  // a gradient that counts as zero
+		flat = 1e-6 // a slope along Newton's step that counts as zero
 		shortestStep = 1e-10 // as a share of Newton's
 		ridge        = 1e-12 // keeps the Hessian invertible when the values are equal
 	)
@@ -38,18 +39,24 @@ func fitSigmoid(values, weights []float64, firsts int) sigmoid {
 		return c
 	}
 
-	s := sigmoid{B: math.Log((nFirst + 1) / (nLater + 1))}
+	// A separable pair ends steep, and Newton's method is slow to get there from A = 0.
+	size := floats.Norm(values, 2) / math.Sqrt(float64(len(values)))
+	s := sigmoid{A: -4 / max(1, size), B: math.Log((nFirst + 1) / (nLater + 1))}
 	at := measure(s)
-	for step := 0; step < mostSteps && max(math.Abs(at.a), math.Abs(at.b)) >= flat; step++ {
+	for range mostSteps {
 		aa, bb := at.aa+ridge, at.bb+ridge
 		determinant := aa*bb - at.ab*at.ab
 		dA, dB := (at.ab*at.b-bb*at.a)/determinant, (at.ab*at.a-aa*at.b)/determinant
+		slope := at.a*dA + at.b*dB
+		if -slope < flat {
+			break
+		}
 		for length := 1.0; ; length /= 2 {
 			if length < shortestStep {
 				return s
 			}
 			next := sigmoid{s.A + length*dA, s.B + length*dB}
-			if there := measure(next); there.loss <= at.loss+1e-4*length*(at.a*dA+at.b*dB) {
+			if there := measure(next); there.loss <= at.loss+1e-4*length*slope {
 				s, at = next, there
 				break
 			}

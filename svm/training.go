@@ -94,7 +94,7 @@ func dropWeightless(set *dataset.Set, classWeights []float64) (*dataset.Set, []f
 	if len(rows) == 0 {
 		return nil, nil, errors.New("every row has a weight of zero")
 	}
-	kept := set.Take(rows)
+	kept := set.Refill(rows).Take(rows)
 	if classWeights == nil {
 		return kept, nil, nil
 	}

@@ -13,6 +13,12 @@ type ballot struct {
 
 func (b ballot) value(p, r int) float64 { return b.sums[p*b.stride+r] + b.intercepts[p] }
 
+// functions returns the ballot of count of b's functions, from first.
+func (b ballot) functions(first, count int) ballot {
+	b.sums, b.intercepts = b.sums[first*b.stride:], b.intercepts[first:][:count]
+	return b
+}
+
 // regress writes each row's prediction.
 func (b ballot) regress(target affine, predictions []float64) {
 	for r := range b.rows {

@@ -57,7 +57,7 @@ func newApp(stdout, stderr io.Writer) *cli.App {
 		Name:           "svmgpu",
 		Usage:          "train support vector machines on the CPU or on NVIDIA GPUs",
 		Version:        version(),
-		Commands:       []*cli.Command{fitCommand(), predictCommand(), devicesCommand()},
+		Commands:       []*cli.Command{fitCommand(), predictCommand(), tuneCommand(), exportCommand(), devicesCommand()},
 		Action:         noSuchCommand,
 		Writer:         stdout,
 		ErrWriter:      stderr,
@@ -82,7 +82,7 @@ func version() string {
 }
 
 func noSuchCommand(c *cli.Context) error {
-	const advice = "use fit, predict or devices, or see svmgpu --help"
+	const advice = "use fit, predict, tune, export or devices, or see svmgpu --help"
 	if c.NArg() == 0 {
 		return usagef("no command given: %s", advice)
 	}

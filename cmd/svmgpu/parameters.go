@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/svmgpu/svmgpu/dataset"
@@ -17,7 +18,7 @@ type parameter struct {
 var parameters = []parameter{
 	{"C", false, func(o svm.Options) any { return o.C }},
 	{"nu", false, func(o svm.Options) any { return o.Nu }},
-	{"epsilon", false, func(o svm.Options) any { return *o.Epsilon }},
+	{"epsilon", false, func(o svm.Options) any { return *cmp.Or(o.Epsilon, new(0.0)) }},
 	{"gamma", true, func(o svm.Options) any {
 		if o.Gamma == 0 {
 			return o.GammaSetting().String()

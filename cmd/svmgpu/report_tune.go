@@ -1,0 +1,90 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/svmgpu/svmgpu/svm"
+)
+
+// tuneReport adds a search to the report of its best point's fit.
+type tuneReport struct {
+	Metric      svm.Metric       `json:"metric"`
+	Folds       int              `json:"folds"`
+	Points      []map[string]any `json:"points"`
+	Best        map[string]any   `json:"best"`
+	TuneSeconds float64          `json:"tune_seconds"`
+	*fitReport
+
+	ranked []svm.Point
+}
+
+func newTuneReport(tuning *svm.Tuning, refit *fitReport) *tuneReport {
+	ranked := tuning.Ranked()
+	r := &tuneReport{
+		Metric: tuning.Metric, Folds: len(ranked[0].FoldScores), Best: pointFields(ranked[0]),
+		TuneSeconds: tuning.Time.Seconds(), fitReport: refit, ranked: ranked,
+	}
+	for _, point := range tuning.Points {
+		r.Points = append(r.Points, pointFields(point))
+	}
+	return r
+}
+
+// pointFields names a point's parameters as fit's flags do.
+func pointFields(point svm.Point) map[string]any {
+	fields := map[string]any{"kernel": point.Options.Kernel, "score": nil}
+	for _, p := range parameters {
+		if p.usedBy(point.Options) {
+			fields[p.name] = p.value(point.Options)
+		}
+	}
+	if point.Err != nil {
+		fields["error"] = point.Err.Error()
+	} else {
+		fields["score"], fields["fold_scores"] = point.Score, point.FoldScores
+	}
+	return fields
+}
+
+func (r *tuneReport) summarise(s *summary) {
+	s.linef("Search", "%s, %s, %s", count(len(r.ranked), "points"), count(r.Folds, "folds"), duration(r.TuneSeconds))
+	columns := slices.DeleteFunc(slices.Clone(parameters), func(p parameter) bool {
+		return !slices.ContainsFunc(r.ranked, func(point svm.Point) bool { return p.usedBy(point.Options) })
+	})
+	rows := [][]string{{"rank", r.Metric.String(), "±", "kernel"}}
+	for _, p := range columns {
+		rows[0] = append(rows[0], p.name)
+	}
+	for rank, point := range r.ranked {
+		row := []string{strconv.Itoa(rank + 1), "failed", "", point.Options.Kernel.String()}
+		if point.Err == nil {
+			row[1], row[2] = formatScore(r.Metric, point.Score), formatScore(r.Metric, stat.PopStdDev(point.FoldScores, nil))
+		}
+		for _, p := range columns {
+			row = append(row, p.text(point.Options))
+		}
+		rows = append(rows, row)
+	}
+	s.table("Mean and deviation over the folds", rows)
+	s.WriteString("\n")
+	for rank, point := range r.ranked {
+		if point.Err != nil {
+			s.linef("Failed", "%d: %v", rank+1, point.Err)
+		}
+	}
+	r.fitReport.summarise(s)
+}
+
+func formatScore(metric svm.Metric, score float64) string {
+	switch metric {
+	case svm.Accuracy, svm.BalancedAccuracy:
+		return fmt.Sprintf("%.2f%%", 100*score)
+	case svm.MSE:
+		return fmt.Sprintf("%.6g", score)
+	}
+	return fmt.Sprintf("%.4f", score)
+}

@@ -1,0 +1,76 @@
+package main
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/svmgpu/svmgpu/svm"
+)
+
+const searchHeading = "Search:"
+
+func tuneCommand() *cli.Command {
+	return &cli.Command{
+		Name:  "tune",
+		Usage: "cross-validate a grid of parameters, and refit the best",
+		Description: "--kernel, --C, --nu, --epsilon, --gamma, --degree and --coef0 take comma lists.\n" +
+			"With none of them but --kernel, a default grid is searched. --seed shuffles the folds.",
+		ArgsUsage: "TRAIN",
+		Flags: append(trainingFlags(),
+			&cli.IntFlag{Category: searchHeading, Name: "folds", Value: svm.DefaultFolds, Usage: "cross-validate in `N` folds"},
+			textFlag(searchHeading, "metric", "auto", "the `METRIC`: accuracy, balanced-accuracy, f1, auc, mse or r2; auto is accuracy or r2"),
+			textFlag(searchHeading, "group-column", "", "a table's `COLUMN` whose equal values stay in one fold"),
+		),
+		Before: refuseEmpty,
+		Action: runTune,
+	}
+}
+
+func runTune(c *cli.Context) error {
+	base, search, err := parseSearch(c)
+	if err != nil {
+		return err
+	}
+	points, err := gridPoints(c, base, search.Grid)
+	if err != nil {
+		return err
+	}
+	t, err := newTraining(c, base)
+	if err != nil {
+		return err
+	}
+	defer t.close()
+
+	o := t.equip(points[0], len(points)*search.Folds)
+	base.Backend, base.Threads, base.Memory = o.Backend, o.Threads, o.Memory
+	var erase func()
+	base.Progress, erase = t.showProgress()
+	tuning, err := svm.Tune(c.Context, t.train, base, search)
+	erase()
+	if err != nil {
+		return err
+	}
+	refit, err := t.fit(c.Context, tuning.Best().Options)
+	if err != nil {
+		return err
+	}
+	return t.finish(c.App.Writer, c.Bool("json"), newTuneReport(tuning, refit))
+}
+
+func parseSearch(c *cli.Context) (base svm.Options, s svm.Search, err error) {
+	s = svm.Search{Folds: c.Int("folds"), Shuffle: c.IsSet("seed")}
+	if base, s.Grid, err = parseModelFlags(c); err != nil {
+		return base, s, err
+	}
+	if !slices.ContainsFunc(parameters, func(p parameter) bool { return c.IsSet(p.name) }) {
+		kernels := s.Grid.Kernel
+		s.Grid = svm.DefaultGrid(base.Type)
+		s.Grid.Kernel = kernels
+	}
+	if err := cmp.Or(refuseZeros(c, "folds"), s.Metric.UnmarshalText([]byte(c.String("metric"))), s.Validate(base)); err != nil {
+		return base, s, usagef("%v", err)
+	}
+	return base, s, nil
+}

@@ -1,0 +1,194 @@
+package svm
+
+import (
+	"context"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/svmgpu/svmgpu/dataset"
+	"github.com/svmgpu/svmgpu/internal/kernel"
+	"github.com/svmgpu/svmgpu/solver"
+)
+
+// crossValidation fills in the points of a Tuning. All the trials that have one
+// scaled matrix and one kernel are one batch, and so share their kernel values.
+type crossValidation struct {
+	*Tuning
+	splits []*split // one for each fold
+
+	finished, inHand int // trials
+	fraction         float64
+}
+
+// trial is one point's fit without one fold.
+type trial struct {
+	*Point
+	fold      int
+	problems  []solver.Problem
+	solutions []solver.Solution
+}
+
+func (t *trial) failed() bool { return t.Err != nil }
+
+func (t *trial) converged() bool {
+	return !slices.ContainsFunc(t.solutions, func(s solver.Solution) bool { return !s.Converged })
+}
+
+// run tries every point. o has the options that they share. An error in a point is
+// that point's, and is not returned.
+func (v *crossValidation) run(ctx context.Context, o Options) error {
+	if o.Progress != nil {
+		o.Progress = v.overall(o.Progress)
+	}
+	set := v.splits[0].Set
+	if rowByRow := o.Scaling == dataset.None || o.Scaling == dataset.Unit; rowByRow && set.Schema().Means == nil {
+		return v.runFolds(ctx, o, 0, len(v.splits), set.X, nil)
+	}
+	for fold := range v.splits {
+		rows := v.trainingRows(fold)
+		if err := v.runFolds(ctx, o, fold, fold+1, set.Refill(rows).X, rows); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (v *crossValidation) trainingRows(heldOut int) []int32 {
+	return v.splits[heldOut].rows(func(fold int) bool { return fold != heldOut })
+}
+
+// runFolds tries the folds from lo to hi, on x scaled as fitted to the given rows.
+func (v *crossValidation) runFolds(ctx context.Context, o Options, lo, hi int, x dataset.Matrix, fitted []int32) error {
+	e, err := newEngine(ctx, x, fitted, o)
+	if err != nil {
+		return err
+	}
+	_, features := e.x.Dims()
+	var kernels []kernel.Func
+	byKernel := map[kernel.Func][]*trial{}
+	for fold := lo; fold < hi; fold++ {
+		scale := sync.OnceValues(func() (float64, error) { return foldGamma(ctx, e, v.trainingRows(fold), hi-lo > 1) })
+		for p := range v.Points {
+			t := &trial{Point: &v.Points[p], fold: fold}
+			var f kernel.Func
+			if !t.failed() {
+				t.problems, t.Err = v.splits[fold].problems(t.Options)
+			}
+			if !t.failed() {
+				f, t.Err = t.Options.kernelFor(features, scale)
+			}
+			if byKernel[f] == nil {
+				kernels = append(kernels, f)
+			}
+			byKernel[f] = append(byKernel[f], t)
+		}
+	}
+	for _, f := range kernels {
+		v.inHand = len(byKernel[f])
+		v.settle(ctx, e, f, slices.DeleteFunc(byKernel[f], (*trial).failed))
+		v.finished += v.inHand
+	}
+	return ctx.Err()
+}
+
+// foldGamma returns [GammaScale] for a fold's training rows. If the folds could
+// share a batch and are large enough to gain by it, each rounds its own value by up
+// to 0.55%, which makes most of them equal without looking at a held-out row.
+func foldGamma(ctx context.Context, e *engine, rows []int32, sharing bool) (float64, error) {
+	const largeFold, stepsPerDoubling = 4000, 64
+	gamma, err := solver.ScaleGamma(ctx, e.x.Take(rows), e.settings.Threads)
+	if sharing && len(rows) >= largeFold {
+		gamma = math.Exp2(math.Round(stepsPerDoubling*math.Log2(gamma)) / stepsPerDoubling)
+	}
+	return gamma, err
+}
+
+// settle scores trials in one batch. If that fails or runs out of time, each point
+// that is left gets a batch of its own, so that only those at fault are marked.
+func (v *crossValidation) settle(ctx context.Context, e *engine, f kernel.Func, trials []*trial) {
+	if len(trials) == 0 || ctx.Err() != nil {
+		return
+	}
+	left, err := v.attempt(ctx, e, f, trials)
+	if alone := !slices.ContainsFunc(trials, func(t *trial) bool { return t.Point != trials[0].Point }); alone {
+		if len(left) > 0 {
+			left[0].Err = err
+		}
+		return
+	}
+	for p := range v.Points {
+		v.settle(ctx, e, f, slices.DeleteFunc(slices.Clone(left), func(t *trial) bool { return t.Point != &v.Points[p] || t.failed() }))
+	}
+}
+
+// attempt solves and scores trials. It returns those that it could not, and why.
+func (v *crossValidation) attempt(ctx context.Context, e *engine, f kernel.Func, trials []*trial) (left []*trial, why error) {
+	batch := &solver.Batch{X: e.x, Kernel: f, Groups: v.splits[0].groups}
+	for _, t := range trials {
+		batch.Problems = append(batch.Problems, t.problems...)
+	}
+	result, err := e.solve(ctx, batch)
+	if err != nil {
+		return trials, err
+	}
+	byFold, rest := make([][]*trial, len(v.splits)), result.Solutions
+	for _, t := range trials {
+		solutions := rest[:len(t.problems)]
+		t.solutions, rest = solutions, rest[len(solutions):]
+		if !t.converged() {
+			left = append(left, t)
+		} else if err := v.splits[t.fold].normalise(t.Options.Type, solutions); err != nil {
+			t.Err = err
+		} else {
+			byFold[t.fold] = append(byFold[t.fold], t)
+		}
+	}
+	for fold, solved := range byFold {
+		if err := v.score(ctx, e, batch, fold, solved); err != nil {
+			return trials, err
+		}
+	}
+	return left, ErrTimeLimit
+}
+
+// score evaluates a fold's trials at its held-out rows, over one set of vectors.
+func (v *crossValidation) score(ctx context.Context, e *engine, batch *solver.Batch, fold int, trials []*trial) error {
+	if len(trials) == 0 {
+		return nil
+	}
+	s := v.splits[fold]
+	rows := s.rows(func(f int) bool { return f == fold })
+	truth, functions := s.truthAt(rows), len(trials[0].solutions)
+	var solutions []solver.Solution
+	var scorers []scorer
+	for _, t := range trials {
+		solutions, scorers = append(solutions, t.solutions...), append(scorers, v.Metric.newScorer(truth, s.target))
+		t.solutions = nil
+	}
+	err := e.evaluate(ctx, batch, solutions, rows, func(first int, b ballot) {
+		for k, scorer := range scorers {
+			scorer.take(first, b.functions(k*functions, functions))
+		}
+	})
+	if err != nil {
+		return err
+	}
+	for k, t := range trials {
+		if t.FoldScores[fold], err = scorers[k].score(); err != nil {
+			t.Err = err
+		}
+	}
+	return nil
+}
+
+// overall turns a batch's progress into that of the whole search.
+func (v *crossValidation) overall(report func(Progress)) func(Progress) {
+	return func(p Progress) {
+		total := len(v.Points) * len(v.splits)
+		p.Solved, p.Problems = v.finished+v.inHand*p.Solved/p.Problems, total
+		v.fraction = max(v.fraction, (float64(v.finished)+p.Fraction*float64(v.inHand))/float64(total))
+		p.Fraction = v.fraction
+		report(p)
+	}
+}

@@ -1,0 +1,93 @@
+package svm
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// libsvmHeader is the keys of a LIBSVM model that have yet to be taken, and their
+// values. It keeps its first error, after which what it returns is empty.
+type libsvmHeader struct {
+	fields map[string][]string
+	err    error
+}
+
+// cutLIBSVMHeader returns a file's header, and the lines of its support vectors.
+func cutLIBSVMHeader(text string) (h *libsvmHeader, vectors string) {
+	h = &libsvmHeader{fields: map[string][]string{}}
+	for line := range strings.Lines(text) {
+		text = text[len(line):]
+		switch words := strings.Fields(line); {
+		case len(words) == 0:
+		case words[0] == "SV":
+			return h, text
+		default:
+			h.fields[words[0]] = words[1:]
+		}
+	}
+	h.err = errors.New("it ends before its support vectors")
+	return h, ""
+}
+
+func (h *libsvmHeader) has(key string) bool { return h.fields[key] != nil }
+
+// finish returns the first error, or else reports a key that was never taken.
+func (h *libsvmHeader) finish() error {
+	if h.err == nil && len(h.fields) > 0 {
+		return fmt.Errorf("the key %.40q is unknown, or does not suit the model", slices.Min(slices.Collect(maps.Keys(h.fields))))
+	}
+	return h.err
+}
+
+// takeList parses a key's values, of which there must be count.
+func takeList[T any](h *libsvmHeader, key string, count int, parse func(string) (T, error)) []T {
+	words := h.fields[key]
+	delete(h.fields, key)
+	if len(words) != count {
+		h.err = cmp.Or(h.err, fmt.Errorf("%s has %d values, where %d are needed", key, len(words), count))
+	}
+	values := make([]T, len(words))
+	for k := 0; k < len(words) && h.err == nil; k++ {
+		var err error
+		if values[k], err = parse(words[k]); err != nil {
+			h.err = fmt.Errorf("%s: %w", key, err)
+		}
+	}
+	if h.err != nil {
+		return nil
+	}
+	return values
+}
+
+func takeOne[T any](h *libsvmHeader, key string, parse func(string) (T, error)) (value T) {
+	if values := takeList(h, key, 1, parse); values != nil {
+		return values[0]
+	}
+	return value
+}
+
+func parseFinite(word string) (float64, error) {
+	value, err := strconv.ParseFloat(word, 64)
+	if err != nil || !finite(value) {
+		return 0, fmt.Errorf("%.40q is not a finite number", word)
+	}
+	return value, nil
+}
+
+func parseCount(word string) (int, error) {
+	value, err := strconv.ParseUint(word, 10, 31)
+	if err != nil {
+		return 0, fmt.Errorf("%.40q is not a count", word)
+	}
+	return int(value), nil
+}
+
+func parseLabel(word string) (string, error) {
+	_, err := parseFinite(word)
+	return strings.Clone(word), err // which lets the file's text go
+}

@@ -1,0 +1,56 @@
+package svm
+
+import "fmt"
+
+// Metric is how [Tune] scores held-out rows. Rows count by their own weights.
+type Metric int
+
+// The metrics. Higher is better, except for MSE.
+const (
+	DefaultMetric    Metric = iota // Accuracy, or R2 for a regression
+	Accuracy                       // the share of rows that are right
+	BalancedAccuracy               // the mean of the classes' recalls
+	F1                             // of the later of two classes, or the mean of more
+	AUC                            // the area under the ROC curve, as a mean over the pairs
+	MSE                            // the mean squared error
+	R2                             // the coefficient of determination
+)
+
+var metricNames = []string{
+	DefaultMetric: "auto", Accuracy: "accuracy", BalancedAccuracy: "balanced-accuracy",
+	F1: "f1", AUC: "auc", MSE: "mse", R2: "r2",
+}
+
+func (m Metric) known() bool { return m >= 0 && int(m) < len(metricNames) }
+
+// String returns the name that the command's --metric flag takes.
+func (m Metric) String() string {
+	if !m.known() {
+		return fmt.Sprintf("metric(%d)", int(m))
+	}
+	return metricNames[m]
+}
+
+// MarshalText returns the metric's name.
+func (m Metric) MarshalText() ([]byte, error) { return []byte(m.String()), nil }
+
+// UnmarshalText reads a metric's name in any letter case.
+func (m *Metric) UnmarshalText(text []byte) (err error) {
+	*m, err = parseName[Metric]("metric", metricNames, string(text))
+	return err
+}
+
+// resolve returns the metric that m means for a type.
+func (m Metric) resolve(t Type) (Metric, error) {
+	switch {
+	case !m.known():
+		return m, fmt.Errorf("unknown %v", m)
+	case m == DefaultMetric && t.IsRegressor():
+		return R2, nil
+	case m == DefaultMetric:
+		return Accuracy, nil
+	case (m == MSE || m == R2) != t.IsRegressor():
+		return m, fmt.Errorf("--metric %v does not apply to %v", m, t)
+	}
+	return m, nil
+}

@@ -1,0 +1,178 @@
+package svm
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/svmgpu/svmgpu/dataset"
+)
+
+// DefaultFolds stands in for a zero in [Search].
+const DefaultFolds = 5
+
+// Search says what [Tune] tries. The zero value cross-validates the options as
+// they are.
+type Search struct {
+	Grid   Grid
+	Metric Metric
+	// Folds is how many; 0 means DefaultFolds. They keep each of the set's Groups
+	// together if it has any, and otherwise each has its share of every class.
+	Folds int
+	// Shuffle deals rows to the folds at random, as Options.Seed decides. Otherwise
+	// the folds are runs of rows, the same as scikit-learn's.
+	Shuffle bool
+}
+
+// Validate reports a search that no data could satisfy. [Tune] calls it.
+func (s Search) Validate(o Options) error {
+	if s.Folds < 0 || s.Folds == 1 {
+		return fmt.Errorf("cross-validation needs at least 2 folds, not %d", s.Folds)
+	}
+	_, badMetric := s.Metric.resolve(o.Type)
+	_, badGrid := s.Grid.Points(o)
+	return cmp.Or(badGrid, badMetric)
+}
+
+// Point is one combination of a grid's values, and how it fared.
+type Point struct {
+	// Options refits the point when passed to [Fit].
+	Options Options
+	// Score is the mean of FoldScores. Neither is set if Err is.
+	Score      float64
+	FoldScores []float64
+	Err        error
+}
+
+// ErrTimeLimit is the Err of a point that did not converge within Options.MaxTime.
+var ErrTimeLimit = errors.New("ran out of time (--max-time)")
+
+// Tuning is the result of [Tune].
+type Tuning struct {
+	Metric Metric
+	// Points is in the grid's order.
+	Points []Point
+	Time   time.Duration
+}
+
+// Ranked returns the points from the best to those that failed. Equal ones keep the
+// grid's order.
+func (t *Tuning) Ranked() []Point {
+	return slices.SortedStableFunc(slices.Values(t.Points), func(a, b Point) int {
+		switch {
+		case a.Err != nil && b.Err != nil:
+			return 0
+		case a.Err != nil:
+			return 1
+		case b.Err != nil:
+			return -1
+		case t.Metric == MSE:
+			return cmp.Compare(a.Score, b.Score)
+		}
+		return cmp.Compare(b.Score, a.Score)
+	})
+}
+
+// Best returns the first of the ranked points.
+func (t *Tuning) Best() Point { return t.Ranked()[0] }
+
+// Tune cross-validates each point of a grid over the options. Scaling, gamma,
+// balanced class weights and the means for missing values come from each fold's
+// training rows alone. A one-class model is scored against labels of 1 for
+// inliers and -1 for outliers.
+//
+// A point that fails, or that o.MaxTime ends, is marked and the rest go on; Tune
+// fails only if all do. Its progress counts a fit for each point and fold.
+func Tune(ctx context.Context, set *dataset.Set, o Options, s Search) (*Tuning, error) {
+	started := time.Now()
+	if err := s.Validate(o); err != nil {
+		return nil, err
+	}
+	tuning := &Tuning{}
+	tuning.Metric, _ = s.Metric.resolve(o.Type)
+	grid, _ := s.Grid.Points(o)
+	splits, err := s.split(set, grid)
+	if err != nil {
+		return nil, err
+	}
+	for _, options := range grid {
+		tuning.Points = append(tuning.Points, Point{Options: options, FoldScores: make([]float64, len(splits))})
+	}
+	if err := (&crossValidation{Tuning: tuning, splits: splits}).run(ctx, grid[0]); err != nil {
+		return nil, err
+	}
+	for i := range tuning.Points {
+		if p := &tuning.Points[i]; p.Err == nil {
+			p.Score = meanScore(p.FoldScores)
+		} else {
+			p.FoldScores = nil
+		}
+	}
+	if err := tuning.Best().Err; err != nil {
+		return nil, fmt.Errorf("every point failed; the first: %w", err)
+	}
+	tuning.Time = time.Since(started)
+	return tuning, nil
+}
+
+// meanScore rounds a mean, so that the order of a sum does not break a tie.
+func meanScore(scores []float64) float64 {
+	mean, _ := strconv.ParseFloat(strconv.FormatFloat(stat.Mean(scores, nil), 'g', 13, 64), 64)
+	return mean
+}
+
+// split returns the training rows of each fold.
+func (s Search) split(set *dataset.Set, grid []Options) ([]*split, error) {
+	o, folds := grid[0], cmp.Or(s.Folds, DefaultFolds)
+	t, err := newTraining(set, o)
+	if err != nil {
+		return nil, err
+	}
+	if o.Type == OneClass {
+		if t.strata, err = groupInliers(t.Labels); err != nil {
+			return nil, err
+		}
+	}
+	foldOf, err := s.deal(t, folds, o.Seed)
+	if err != nil {
+		return nil, err
+	}
+	c := newCells(t.strata, foldOf, folds)
+	if o.Type.IsClassifier() {
+		if err := c.checkSpread(t.Labels.Names, "cross-validation"); err != nil {
+			return nil, err
+		}
+	}
+	splits := make([]*split, folds)
+	for fold := range splits {
+		splits[fold] = newSplit(t, c, fold, o)
+	}
+	return splits, nil
+}
+
+// deal returns each row's fold.
+func (s Search) deal(t *training, folds int, seed uint64) ([]int, error) {
+	switch rows, _ := t.X.Dims(); {
+	case folds > rows:
+		return nil, fmt.Errorf("%d rows cannot fill %d folds", rows, folds)
+	case t.Groups.Codes != nil:
+		return groupedFolds(t.Groups, folds)
+	case s.Shuffle:
+		return stratifiedFolds(shuffled(t.strata, seed), folds), nil
+	}
+	return stratifiedFolds(t.strata, folds), nil
+}
+
+// groupInliers returns the outliers' rows and the inliers'.
+func groupInliers(labels dataset.Labels) ([][]int32, error) {
+	if names := outlierAndInlier(); len(labels.Names) != 2 || labels.Find(names[0]) != 0 || labels.Find(names[1]) != 1 {
+		return nil, errors.New("tuning one-class needs rows labelled 1 (inliers) and -1 (outliers) to score against")
+	}
+	return groupByClass(labels)
+}
