@@ -11,6 +11,11 @@ func parsePlain(text string) (float64, bool) {
 	if value, end := scanDecimal(text); end == len(text) {
 		return value, end > 0
 	}
+	return parseLong(text)
+}
+
+// parseLong is parsePlain for text that scanDecimal has already declined.
+func parseLong(text string) (float64, bool) {
 	value, err := strconv.ParseFloat(text, 64)
 	return value, err == nil && finite(value) && strings.IndexByte(text, '_') < 0
 }

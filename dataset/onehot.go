@@ -18,7 +18,7 @@ type OneHot struct {
 	Name string `json:"name,omitempty"`
 	// First is the first category's column in the matrix, from 0.
 	First int `json:"first"`
-	// Categories are grouped and sorted as [Labels].Names are.
+	// Categories have single plain spaces, and are grouped and sorted as labels are.
 	Categories []string `json:"categories"`
 }
 
@@ -93,7 +93,11 @@ func (t *table) settleCategories(parts []*part, k, rows int, set *Set) ([]string
 	if like := t.options.Like; like != nil {
 		categories = like.OneHot[len(set.layout.OneHot)].Categories
 	} else {
-		categories = NewLabels(join(parts, func(p *part) []string { return p.categories[k].words })).Names
+		words := join(parts, func(p *part) []string { return p.categories[k].words })
+		for i, word := range words {
+			words[i] = tidy(word)
+		}
+		categories = NewLabels(words).Names
 		// Among fewer rows, distinct values prove nothing.
 		const leastRows = 50
 		if n := len(categories); n > MaxCategories || rows >= leastRows && n > rows/2 {
@@ -110,7 +114,7 @@ func (t *table) settleCategories(parts []*part, k, rows int, set *Set) ([]string
 	for _, p := range parts {
 		v := &p.categories[k]
 		for _, word := range v.words {
-			place, ok := known[classOf(word)]
+			place, ok := known[classOf(tidy(word))]
 			if !ok {
 				place, unseen = -1, append(unseen, word)
 			}

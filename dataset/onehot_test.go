@@ -56,3 +56,8 @@ func TestOneHotRefusals(t *testing.T) {
 	_, err = readString(t, coastTable, ReadOptions{OneHot: []string{"y"}})
 	wantError(t, err, "--label-column")
 }
+
+func TestCategoriesThatLookAlikeAreOne(t *testing.T) {
+	set := must(readString(t, "c,y\nla b\u00e9,0\nla\u00a0be\u0301,1\n", ReadOptions{OneHot: []string{"c"}}))(t)
+	wantSet(t, set, [][]float64{{1}, {1}}, "0|1")
+}

@@ -156,9 +156,7 @@ func (c *columns) locate(choice string, free []int) (int, error) {
 func (c *columns) find(wanted []string, free []int) []int {
 	fold := cases.Fold()
 	exact := func(name string) string { return name }
-	loose := func(name string) string {
-		return norm.NFC.String(fold.String(strings.Join(strings.Fields(name), " ")))
-	}
+	loose := func(name string) string { return tidy(fold.String(name)) }
 	found, taken := slices.Repeat([]int{-1}, len(wanted)), map[int]bool{}
 	for _, key := range []func(string) string{exact, loose} {
 		named := map[string][]int{}
@@ -176,6 +174,10 @@ func (c *columns) find(wanted []string, free []int) []int {
 	}
 	return found
 }
+
+// tidy removes differences that a reader cannot see: in spacing, and in how accents
+// are encoded.
+func tidy(text string) string { return norm.NFC.String(strings.Join(strings.Fields(text), " ")) }
 
 // skipped returns the roles of the columns that are neither features nor the label.
 func (c *columns) skipped() map[int]Role {

@@ -38,7 +38,7 @@ func (t *table) addPlainRow(number int, line string, p *part) bool {
 				end = len(line)
 			}
 			var ok bool
-			if value, ok = parsePlain(line[:end]); !ok && (role == featureRole || mark == ' ') {
+			if value, ok = parseLong(line[:end]); !ok && (role == featureRole || mark == ' ') {
 				return false
 			}
 		}

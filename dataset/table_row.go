@@ -154,7 +154,7 @@ func (t *table) explainCell(r record, j int, cause error) error {
 	case t.options.Like != nil || isNumber(cell):
 		return fmt.Errorf("%s: %s %w", place, quote(cell), cause)
 	case j < t.shape.width() && t.shape.numeric[j]:
-		return fmt.Errorf("%s: %s %w; mend it, or use --one-hot %d or --ignore-columns %[4]d", place, quote(cell), cause, j+1)
+		return fmt.Errorf("%s: %s %w; mend it, or use --ignore-columns %d", place, quote(cell), cause, j+1)
 	}
 	return fmt.Errorf("%s: %s %w; use --label-column %d if this is the label, --one-hot %[4]d if it is a category, or else --ignore-columns %[4]d",
 		place, quote(cell), cause, j+1)

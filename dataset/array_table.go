@@ -19,7 +19,7 @@ func (a array) asTable(o ReadOptions) (*Set, error) {
 	if err := memory.Check(2*a.Count()*float64(heldSize(a.Type))+bytesPerColumn*float64(a.cols), o.Memory); err != nil {
 		return nil, fmt.Errorf("parting its columns %w", err)
 	}
-	all, err := a.matrix(o)
+	all, err := a.matrix()
 	if err != nil {
 		return nil, err
 	}
