@@ -1,0 +1,34 @@
+package qp
+
+import (
+	"context"
+
+	"github.com/svmgpu/svmgpu/solver"
+)
+
+// matrix is a problem's K, with a row and a column for each variable.
+type matrix interface {
+	// scale returns the mean of K's diagonal.
+	scale() float64
+	// addProduct adds Kx to sum.
+	addProduct(sum, x []float64)
+	// factorise prepares solve for K + diag(d), where d is positive. Rounding
+	// may force it to raise d a little.
+	factorise(ctx context.Context, d []float64, threads int) error
+	// solve replaces x with (K + diag(d))⁻¹x.
+	solve(x []float64)
+}
+
+func newMatrix(ctx context.Context, batch *solver.Batch, p *solver.Problem, threads int) (matrix, error) {
+	var rows []int32
+	for _, g := range p.Groups {
+		rows = append(rows, batch.Groups[g]...)
+	}
+	if p.Twinned {
+		rows = append(rows, rows...)
+	}
+	if sizeOf(batch, p).lowRank {
+		return newLowRank(batch.X, rows)
+	}
+	return newDense(ctx, batch, rows, threads)
+}

@@ -1,0 +1,181 @@
+package qp
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/svmgpu/svmgpu/solver"
+)
+
+const (
+	maxIterations = 200
+	// polishAt is the duality gap, as a share of the objective, at which the bound
+	// variables are usually plain to see.
+	polishAt = 1e-9
+	// stepShare is how much of the way to the nearest wall a step may go.
+	stepShare = 0.995
+	epsilon   = 0x1p-52
+	tiny      = 1e-150 // stands in for a scale of zero
+)
+
+// wall is one inequality: slack = facing·(β[variable] − at) ≥ 0. The slack is
+// kept apart from β, where it would cancel.
+type wall struct {
+	variable     int
+	at, facing   float64
+	slack, price float64 // price is the Lagrange multiplier
+	// The changes along the latest direction.
+	dSlack, dPrice float64
+}
+
+// path follows one problem's central path, on which
+//
+//	g − Aᵀλ − Σ facing·price = 0,   Aβ = sums,   slack·price = μ at every wall,
+//
+// as μ falls to zero. Only the slacks and prices need be feasible on the way.
+type path struct {
+	program
+	tol        float64
+	walls      []wall
+	thresholds [2]float64 // λ
+	curvature  float64    // the size of K's entries
+	hard       bool       // some bound is infinite
+
+	iterations int
+	firstGap   float64 // the duality gap at the start
+	bestGap    float64 // the least KKT violation of a polish
+	solved     bool
+}
+
+// newPath starts well inside the box, with every slack·price alike.
+func newPath(state *solver.State, m matrix, tol float64) *path {
+	p := &path{program: program{State: state, matrix: m}, tol: tol, bestGap: math.Inf(1)}
+	p.sums, p.curvature = p.sideSums(p.Beta), max(m.scale(), tiny)
+	// Shrinking to the solution takes fewer iterations than growing to it.
+	reach := max(1e4*largest(p.Linear)/p.curvature, largest(p.Beta), tiny)
+	for v, bound := range p.Bound {
+		sign, alpha := math.Copysign(1, bound), min(math.Abs(bound)/2, reach)
+		p.Beta[v] = sign * alpha
+		p.walls = append(p.walls, wall{variable: v, facing: sign, slack: alpha})
+		if finite(bound) {
+			p.walls = append(p.walls, wall{variable: v, at: bound, facing: -sign, slack: math.Abs(bound) - alpha})
+		} else {
+			p.hard = true
+		}
+	}
+	p.updateGradient()
+	mu := max(largest(p.Gradient), tol) * largest(p.Beta)
+	for i := range p.walls {
+		p.walls[i].price = mu / p.walls[i].slack
+	}
+	p.firstGap = p.dualityGap(0)
+	return p
+}
+
+func largest(x []float64) float64 { return floats.Norm(x, math.Inf(1)) }
+
+// advance takes one predictor-corrector step, and near the optimum tries to finish.
+func (p *path) advance(ctx context.Context, threads int) error {
+	d := make([]float64, len(p.Beta))
+	for _, w := range p.walls {
+		d[w.variable] += w.price / w.slack
+	}
+	if err := p.factorise(ctx, d, threads); err != nil {
+		return err
+	}
+
+	// The predictor aims at μ = 0. How far it gets decides the corrector's aim.
+	p.direction(func(*wall) float64 { return 0 })
+	now, pinned := p.dualityGap(0), p.closingWalls()
+	mu := math.Pow(p.dualityGap(min(1, p.longestStep()))/now, 3) * now / float64(len(p.walls))
+	dBeta, dThresholds := p.direction(func(w *wall) float64 { return mu - w.dSlack*w.dPrice })
+	step := min(1, stepShare*p.longestStep())
+
+	p.iterations++
+	stuck := p.iterations == maxIterations || !finite(step*floats.Sum(dBeta))
+	if !stuck {
+		p.move(step, dBeta, dThresholds)
+	}
+	if stuck || now <= p.goal() {
+		if err := p.polish(ctx, pinned, threads); err != nil || p.solved {
+			return err
+		}
+	}
+	switch {
+	case p.hard && epsilon*p.curvature*floats.Norm(p.Beta, 1) > 1e3*largest(p.Linear):
+		return ErrUnbounded // the rounding of Kβ has swamped q
+	case stuck || now <= epsilon*p.goal():
+		return fmt.Errorf(
+			"the qp solver stalled at a gap of %.3g, above the tolerance %g: scale the features, lower C, or raise the tolerance",
+			min(p.bestGap, gap(p.State)), p.tol)
+	}
+	return nil
+}
+
+// goal is the duality gap at which to polish. Its floor is for an optimum of zero.
+func (p *path) goal() float64 {
+	return max(polishAt*math.Abs(p.Objective()), epsilon*epsilon*p.firstGap)
+}
+
+// direction returns Newton's step to slack·price = aim, and notes it in the walls.
+func (p *path) direction(aim func(*wall) float64) (dBeta []float64, dThresholds [2]float64) {
+	dBeta = make([]float64, len(p.Beta))
+	for v, g := range p.Gradient {
+		dBeta[v] = p.thresholds[p.Side(v)] - g
+	}
+	for i := range p.walls {
+		w := &p.walls[i]
+		price := aim(w) / w.slack // if the slack stayed as it is
+		dBeta[w.variable] += w.facing * price
+		w.dPrice = price - w.price
+	}
+	dThresholds = p.newton(dBeta)
+	for i := range p.walls {
+		w := &p.walls[i]
+		w.dSlack = w.facing * dBeta[w.variable]
+		w.dPrice -= w.price / w.slack * w.dSlack
+	}
+	return dBeta, dThresholds
+}
+
+// longestStep returns the step at which a slack or a price reaches zero.
+func (p *path) longestStep() float64 {
+	fastest := 0.0
+	for _, w := range p.walls {
+		fastest = max(fastest, -w.dSlack/w.slack, -w.dPrice/w.price)
+	}
+	return 1 / fastest
+}
+
+// dualityGap returns Σ slack·price after a step.
+func (p *path) dualityGap(step float64) (sum float64) {
+	for _, w := range p.walls {
+		sum += (w.slack + step*w.dSlack) * (w.price + step*w.dPrice)
+	}
+	return sum
+}
+
+func (p *path) move(step float64, dBeta []float64, dThresholds [2]float64) {
+	floats.AddScaled(p.Beta, step, dBeta)
+	floats.AddScaled(p.thresholds[:], step, dThresholds[:])
+	for i := range p.walls {
+		w := &p.walls[i]
+		w.slack += step * w.dSlack
+		w.price += step * w.dPrice
+	}
+	p.updateGradient()
+}
+
+// fraction estimates how much is done, as the duality gap falls about geometrically.
+func (p *path) fraction() float64 {
+	if p.solved {
+		return 1
+	}
+	if done := math.Log(p.firstGap/p.dualityGap(0)) / math.Log(p.firstGap/p.goal()); done > 0 {
+		return min(done, 0.99)
+	}
+	return 0
+}

@@ -1,0 +1,164 @@
+// Package qp solves SVM duals with Mehrotra's primal-dual interior-point method.
+//
+// Each iteration factorises K + D for a diagonal D, and a few dozen iterations
+// suffice whatever C is. That takes time cubic in the variables, except under a
+// linear kernel with few features, where K has low rank and the time is linear.
+package qp
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/svmgpu/svmgpu/internal/memory"
+	"github.com/svmgpu/svmgpu/internal/parallel"
+	"github.com/svmgpu/svmgpu/solver"
+)
+
+// The errors that Solve wraps.
+var (
+	ErrTooLarge   = errors.New("too large for the qp solver")
+	ErrIndefinite = errors.New("the qp solver needs a positive semi-definite kernel, and this one is not: use --solver smo")
+	ErrUnbounded  = errors.New("no hard margin exists at this precision: use a finite C")
+)
+
+// waveBytes is the memory past which a wave takes problems only to fill its threads.
+const waveBytes = 256 << 20
+
+// Solve solves a batch on the host, in float64, within a memory budget in bytes
+// (zero means half of what is available). Bounds may be infinite. A problem past
+// [MaxVariables], [MaxLowRankWork] or the budget is refused before any work.
+//
+// Every solution has converged unless settings.MaxTime ran out. Solutions do not
+// depend on the thread count, and use a problem's start only for its fixed sums.
+func Solve(ctx context.Context, batch *solver.Batch, settings solver.Settings, budget int64) (*solver.Result, error) {
+	s := &solve{Settings: settings, batch: batch, started: time.Now(), timed: ctx}
+	s.result.Precision, s.result.Arithmetic = "float64", "gonum"
+	budget = memory.Budget(budget)
+	sizes := make([]size, len(batch.Problems))
+	for i := range sizes {
+		sizes[i] = sizeOf(batch, &batch.Problems[i])
+		if err := sizes[i].check(budget); err != nil {
+			return nil, err
+		}
+	}
+	if s.MaxTime > 0 {
+		var cancel context.CancelFunc
+		s.timed, cancel = context.WithTimeout(ctx, s.MaxTime)
+		defer cancel()
+	}
+	for first := 0; first < len(sizes); first = len(s.result.Solutions) {
+		count := admit(sizes[first:], budget, parallel.Workers(s.Threads))
+		if err := s.solveWave(ctx, batch.Problems[first:][:count]); err != nil {
+			return nil, err
+		}
+	}
+	return &s.result, nil
+}
+
+// admit returns how many of the first problems to solve side by side.
+func admit(sizes []size, budget int64, workers int) int {
+	total := 0.0
+	for i, size := range sizes {
+		if total += size.bytes(); total > float64(budget) || i >= workers && total > waveBytes {
+			return i
+		}
+	}
+	return len(sizes)
+}
+
+// solve is one call of Solve.
+type solve struct {
+	solver.Settings
+	batch    *solver.Batch
+	started  time.Time
+	timed    context.Context // also ends at MaxTime
+	progress solver.Progress
+	finished solver.TracePoint // of the earlier waves
+	result   solver.Result
+}
+
+// solveWave iterates the problems in step, and appends their solutions.
+func (s *solve) solveWave(ctx context.Context, problems []solver.Problem) error {
+	states, err := solver.NewStates(ctx, problems, s.batch.Groups, s.Threads)
+	if err != nil {
+		return err
+	}
+	paths := make([]*path, len(states))
+	err = s.each(ctx, "prepare", len(paths), func(i, threads int) error {
+		matrix, err := newMatrix(ctx, s.batch, &problems[i], threads)
+		if err == nil {
+			paths[i] = newPath(states[i], matrix, s.Tol)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+
+	for active := slices.Clone(paths); len(active) > 0; {
+		err := s.each(s.timed, "iterate", len(active), func(i, threads int) error {
+			return active[i].advance(s.timed, threads)
+		})
+		if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+			break
+		} else if err != nil {
+			return err
+		}
+		s.result.Work.Rounds++
+		s.result.Work.Steps += int64(len(active))
+		active = slices.DeleteFunc(active, func(p *path) bool { return p.solved })
+		s.report(paths, states)
+	}
+
+	for _, p := range paths {
+		if !p.solved {
+			p.restoreSums()
+		}
+		s.result.Solutions = append(s.result.Solutions, p.Solution(s.batch.Groups, p.Extremes(), s.Tol))
+	}
+	s.finished = s.finished.With(states)
+	return nil
+}
+
+// each runs n jobs that share the threads, and returns the first job's error.
+func (s *solve) each(ctx context.Context, stage string, n int, job func(i, threads int) error) error {
+	defer s.result.Work.Since(stage, time.Now())
+	errs, threads := make([]error, n), max(1, parallel.Workers(s.Threads)/n)
+	if err := parallel.For(ctx, s.Threads, n, func(_, i int) { errs[i] = job(i, threads) }); err != nil {
+		return err
+	}
+	return cmp.Or(errs...)
+}
+
+func (s *solve) report(paths []*path, states []*solver.State) {
+	if s.Trace != nil {
+		point := s.finished.With(states)
+		point.Iteration, point.Time = s.result.Work.Rounds, time.Since(s.started)
+		s.Trace(point)
+	}
+	if s.Progress == nil {
+		return
+	}
+	p := &s.progress
+	p.Problems, p.Rounds, p.Solved, p.Gap = len(s.batch.Problems), s.result.Work.Rounds, len(s.result.Solutions), 0
+	done := float64(p.Solved)
+	for _, path := range paths {
+		p.Gap, done = max(p.Gap, gap(path.State)), done+path.fraction()
+		if path.solved {
+			p.Solved++
+		}
+	}
+	p.Fraction = max(p.Fraction, done/float64(p.Problems))
+	s.Progress(*p)
+}
+
+func gap(s *solver.State) float64 {
+	extremes := s.Extremes()
+	return extremes.Gap()
+}
+
+func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }

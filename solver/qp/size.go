@@ -1,0 +1,57 @@
+package qp
+
+import (
+	"fmt"
+
+	"github.com/svmgpu/svmgpu/internal/kernel"
+	"github.com/svmgpu/svmgpu/internal/memory"
+	"github.com/svmgpu/svmgpu/solver"
+)
+
+// The size limits of one problem. An iteration at either takes seconds.
+const (
+	// MaxVariables limits a problem's rows, which count twice in regression.
+	MaxVariables = 5000
+	// MaxLowRankWork limits variables × features² instead, under a linear kernel
+	// with at least three variables to a feature.
+	MaxLowRankWork = 1e10
+)
+
+// vectorsPerPath covers a path's state, its directions and the polish's copies.
+const vectorsPerPath = 32
+
+// size is what decides a problem's cost.
+type size struct {
+	variables, features float64
+	lowRank             bool
+}
+
+func sizeOf(batch *solver.Batch, p *solver.Problem) size {
+	_, features := batch.X.Dims()
+	n := p.Variables(batch.Groups)
+	return size{float64(n), float64(features), batch.Kernel.Kind == kernel.Linear && 0 < features && features <= n/3}
+}
+
+func (s size) bytes() float64 {
+	if s.lowRank {
+		return 8 * (s.variables*(3*s.features+vectorsPerPath) + s.features*s.features)
+	}
+	return 8 * s.variables * (2*s.variables + vectorsPerPath)
+}
+
+func (s size) check(budget int64) error {
+	var reason error
+	switch {
+	case s.lowRank && s.variables*s.features*s.features > MaxLowRankWork:
+		reason = fmt.Errorf("has %.0f variables and %.0f features, and the limit on variables × features² is %g",
+			s.variables, s.features, MaxLowRankWork)
+	case !s.lowRank && s.variables > MaxVariables:
+		reason = fmt.Errorf("has %.0f variables, and the limit is %d", s.variables, MaxVariables)
+	default:
+		reason = memory.Check(s.bytes(), budget)
+	}
+	if reason != nil {
+		return fmt.Errorf("%w: a problem %w; use --solver smo", ErrTooLarge, reason)
+	}
+	return nil
+}
