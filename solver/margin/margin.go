@@ -1,0 +1,139 @@
+// Package margin turns hard-margin problems into ones that any solver can take.
+//
+// Two classes are separable exactly when their convex hulls in feature space lie
+// apart. Let w = Σβᵢφ(xᵢ) join a point of one hull to a point of the other, so that
+// each sign's β sums to ±1. Minimising ½‖w‖² is a PerSign problem with q = 0, and
+// any feasible β with gap δ brackets the distance d between the hulls:
+//
+//	(‖w‖² − 2δ)/‖w‖ ≤ d ≤ ‖w‖,
+//
+// since along w no row lies more than δ/‖w‖ past its own hull's point. The
+// hard-margin solution is the nearest points times 2/d², so no α exceeds 2/d².
+// The search tightens δ until the left side is clearly positive, or the right
+// side is negligible.
+package margin
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/svmgpu/svmgpu/internal/kernel"
+	"github.com/svmgpu/svmgpu/solver"
+)
+
+// Hulls count as touching when their distance is at most Resolution times the
+// data's spread (the root mean square distance between rows), or Rounding times
+// the rows' root mean square length, all in feature space. Under the second,
+// float64 kernel values no longer place a boundary to three digits.
+const (
+	Resolution = 1e-4
+	Rounding   = 1e-6
+)
+
+// InseparableError reports a problem that has no hard margin.
+type InseparableError struct {
+	Problem int // an index into the batch's problems
+	// Rows holds two rows of X that the kernel cannot tell apart and that have
+	// opposite labels, if that is the cause.
+	Rows []int32
+}
+
+// Error reads on from a subject such as "classes 3 and 8".
+func (e *InseparableError) Error() string {
+	if e.Rows != nil {
+		return "cannot be separated, because they share a point: use a finite C"
+	}
+	return "cannot be separated with this kernel: use a finite C, or another kernel or scaling"
+}
+
+// Bound returns a copy of the batch in which each hard-margin problem has the same
+// optimum, finite bounds that do not bind there, and a start near it. Such a problem
+// is a C-SVC whose bounds are all infinite; those with finite bounds pass through.
+// If one is inseparable, the error is an [*InseparableError].
+//
+// The kernel must be positive semi-definite. Of the settings, only Threads and
+// MaxTime apply, and running out of time is an error.
+func Bound(ctx context.Context, backend solver.Backend, batch *solver.Batch, settings solver.Settings) (*solver.Batch, error) {
+	if settings.MaxTime > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, settings.MaxTime, errOutOfTime)
+		defer cancel()
+	}
+	searches, err := newSearches(ctx, batch, settings.Threads)
+	if err == nil {
+		err = decide(ctx, backend, batch, slices.Clone(searches), settings.Threads)
+	}
+	if err != nil {
+		return nil, cmp.Or(context.Cause(ctx), err)
+	}
+	bounded := *batch
+	bounded.Problems = slices.Clone(batch.Problems)
+	for _, s := range searches {
+		// No α exceeds 2/d², so twice that is never reached. The start is the
+		// best multiple of the nearest points.
+		bounded.Problems[s.index].Fill = s.fill(4/s.certified(), 2/s.length, 1)
+	}
+	return &bounded, nil
+}
+
+var errOutOfTime = errors.New("time ran out before the classes were known to be separable: use a finite C, or allow more time")
+
+// decide narrows the searches until all are separable, or one is not.
+func decide(ctx context.Context, backend solver.Backend, batch *solver.Batch, open []*search, threads int) error {
+	for {
+		open = slices.DeleteFunc(open, (*search).separable)
+		if len(open) == 0 {
+			return nil
+		}
+		for _, s := range open {
+			if s.length <= s.negligible {
+				return s.inseparable()
+			}
+		}
+		if err := narrow(ctx, backend, batch, open, threads); err != nil {
+			return err
+		}
+	}
+}
+
+// narrow runs SMO on the searches, far enough that the widest either proves
+// separable or shrinks several times over.
+func narrow(ctx context.Context, backend solver.Backend, batch *solver.Batch, open []*search, threads int) error {
+	var length, spread float64
+	hulls := &solver.Batch{X: batch.X, Groups: batch.Groups}
+	for _, s := range open {
+		length, spread = max(length, s.length), max(spread, s.spread)
+		// The sums keep every |β| within 1, so a bound of 2 never binds.
+		hulls.Problems = append(hulls.Problems, solver.Problem{Groups: s.problem.Groups, PerSign: true, Fill: s.fill(2, 1, 0)})
+	}
+	var unit float64
+	hulls.Kernel, unit = normalised(batch.Kernel, spread)
+	result, err := solver.SMO(ctx, backend, hulls, solver.Settings{Tol: length / unit / 64, Threads: threads})
+	if err != nil {
+		return fmt.Errorf("cannot tell whether the classes are separable, so use a finite C: %w", err)
+	}
+	for i, solution := range result.Solutions {
+		s := open[i]
+		s.nearest = solver.Sum{Index: solution.Rows, Coef: solution.Coef}
+		s.length, s.gap = 2*solution.Objective*unit, (solution.Gap+result.AuditError)*unit
+	}
+	return nil
+}
+
+// normalised returns f/unit, where unit is the given size if the family can
+// express that, and otherwise 1. SMO's floors suit kernel values near 1.
+func normalised(f kernel.Func, size float64) (_ kernel.Func, unit float64) {
+	if f.Kind == kernel.Linear {
+		f = kernel.Func{Kind: kernel.Poly, Gamma: 1, Degree: 1}
+	}
+	if f.Kind != kernel.Poly {
+		return f, 1
+	}
+	root := math.Pow(size, 1/float64(f.Degree))
+	f.Gamma, f.Coef0 = f.Gamma/root, f.Coef0/root
+	return f, size
+}

@@ -1,0 +1,111 @@
+package margin
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/svmgpu/svmgpu/internal/kernel"
+	"github.com/svmgpu/svmgpu/internal/parallel"
+	"github.com/svmgpu/svmgpu/solver"
+)
+
+// search looks for the nearest points of one problem's hulls. Its distances are squared.
+type search struct {
+	batch   *solver.Batch
+	problem *solver.Problem
+	index   int
+
+	spread, negligible float64
+	nearest            solver.Sum // β, in the problem's order
+	length, gap        float64    // ‖w‖² and δ
+}
+
+// newSearches begins a search for each hard-margin problem.
+func newSearches(ctx context.Context, batch *solver.Batch, threads int) ([]*search, error) {
+	hashes := sync.OnceValue(func() []uint64 { return hashRows(batch) })
+	searches, errs := make([]*search, len(batch.Problems)), make([]error, len(batch.Problems))
+	err := parallel.For(ctx, threads, len(searches), func(_, i int) {
+		s := &search{batch: batch, problem: &batch.Problems[i], index: i, gap: math.Inf(1)}
+		n := s.problem.Variables(batch.Groups)
+		bound := make([]float64, n)
+		s.problem.Fill(bound, make([]float64, n), make([]float64, n))
+		if slices.ContainsFunc(bound, infinite) {
+			searches[i], errs[i] = s, s.begin(bound, hashes())
+		}
+	})
+	return slices.DeleteFunc(searches, func(s *search) bool { return s == nil }), cmp.Or(err, cmp.Or(errs...))
+}
+
+func infinite(x float64) bool { return math.IsInf(x, 0) }
+
+// begin measures the data, and starts from one row of each sign.
+func (s *search) begin(bound []float64, hashes []uint64) error {
+	f := s.batch.Kernel
+	switch {
+	case f.Kind == kernel.Sigmoid || f.Kind == kernel.Poly && f.Coef0 < 0:
+		return errors.New("a hard margin needs a positive semi-definite kernel, which sigmoid and a negative coef0 are not: use a finite C")
+	case s.problem.Twinned || s.problem.PerSign || !slices.Contains(bound, math.Inf(1)) || !slices.Contains(bound, math.Inf(-1)) ||
+		slices.ContainsFunc(bound, func(b float64) bool { return !infinite(b) }):
+		return errors.New("an infinite C needs two classes, and must apply to all their rows")
+	}
+	rows := s.rows()
+	a, b := firstPair(rows, bound, hashes)
+	s.nearest = solver.Sum{Index: []int32{rows[a], rows[b]}, Coef: []float64{math.Copysign(1, bound[a]), math.Copysign(1, bound[b])}}
+
+	var size float64
+	s.length, _ = measure(s.batch, rows[a:a+1], rows[b:b+1])
+	s.spread, size = sampleSpread(s.batch, rows)
+	if s.spread == 0 {
+		s.spread = s.length
+	}
+	s.negligible = max(Resolution*Resolution*s.spread, Rounding*Rounding*size)
+	if sum := s.length + s.negligible; infinite(sum) || math.IsNaN(sum) {
+		return solver.ErrOverflow
+	}
+	return nil
+}
+
+func (s *search) rows() (rows []int32) {
+	for _, g := range s.problem.Groups {
+		rows = append(rows, s.batch.Groups[g]...)
+	}
+	return rows
+}
+
+// separable reports whether the hulls are proven at least ‖w‖/2 apart.
+func (s *search) separable() bool { return s.length > s.negligible && s.gap <= s.length/4 }
+
+// certified returns the lower bound on d² of a separable search.
+func (s *search) certified() float64 {
+	share := 1 - 2*s.gap/s.length
+	return share * share * s.length
+}
+
+func (s *search) inseparable() error {
+	err := &InseparableError{Problem: s.index}
+	if len(s.nearest.Index) == 2 {
+		err.Rows = s.nearest.Index
+	}
+	return err
+}
+
+// fill returns the problem's Fill with bounds of ±limit, a start of the nearest
+// points times stretch, and its linear term times weight.
+func (s *search) fill(limit, stretch, weight float64) func(bound, linear, start []float64) {
+	nearest := s.nearest
+	return func(bound, linear, start []float64) {
+		s.problem.Fill(bound, linear, start)
+		k := 0
+		for v, row := range s.rows() {
+			bound[v], linear[v], start[v] = math.Copysign(limit, bound[v]), weight*linear[v], 0
+			if k < len(nearest.Index) && nearest.Index[k] == row {
+				start[v] = stretch * nearest.Coef[k]
+				k++
+			}
+		}
+	}
+}
