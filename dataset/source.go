@@ -38,8 +38,10 @@ type source struct {
 
 // withSource opens a file for the length of one call to use.
 func withSource[T any](ctx context.Context, path string, use func(source) (T, error)) (result T, err error) {
-	file := os.Stdin
-	if path != StandardInput {
+	var file *os.File
+	if path == StandardInput {
+		file = os.Stdin
+	} else {
 		if file, err = os.Open(path); err != nil {
 			return result, err
 		}
