@@ -34,18 +34,24 @@ const (
 	Rounding   = 1e-6
 )
 
-// InseparableError reports a problem that has no hard margin.
+// InseparableError reports a problem that has no hard margin, or none within reach.
 type InseparableError struct {
 	Problem int // an index into the batch's problems
 	// Rows holds two rows of X that the kernel cannot tell apart and that have
 	// opposite labels, if that is the cause.
 	Rows []int32
+	// Within is positive if the search gave up before the hulls counted as touching.
+	// They are then at most this share of the spread apart.
+	Within float64
 }
 
 // Error reads on from a subject such as "classes 3 and 8".
 func (e *InseparableError) Error() string {
 	if e.Rows != nil {
 		return "cannot be separated, because they share a point: use a finite C"
+	}
+	if e.Within > 0 {
+		return fmt.Sprintf("cannot be separated in reasonable time, as any gap between them is under %.2g of the data's spread: use a finite C", e.Within)
 	}
 	return "cannot be separated with this kernel: use a finite C, or another kernel or scaling"
 }
@@ -103,18 +109,28 @@ func decide(ctx context.Context, backend solver.Backend, batch *solver.Batch, op
 // narrow runs SMO on the searches, far enough that the widest either proves
 // separable or shrinks several times over.
 func narrow(ctx context.Context, backend solver.Backend, batch *solver.Batch, open []*search, threads int) error {
-	var length, spread float64
+	widest := slices.MaxFunc(open, func(a, b *search) int { return cmp.Compare(a.length, b.length) })
+	spread, variables := 0.0, 0
 	hulls := &solver.Batch{X: batch.X, Groups: batch.Groups}
 	for _, s := range open {
-		length, spread = max(length, s.length), max(spread, s.spread)
+		spread, variables = max(spread, s.spread), max(variables, s.problem.Variables(batch.Groups))
 		// The sums keep every |β| within 1, so a bound of 2 never binds.
 		hulls.Problems = append(hulls.Problems, solver.Problem{Groups: s.problem.Groups, PerSign: true, Fill: s.fill(2, 1, 0)})
 	}
 	var unit float64
 	hulls.Kernel, unit = normalised(batch.Kernel, spread)
-	result, err := solver.SMO(ctx, backend, hulls, solver.Settings{Tol: length / unit / 64, Threads: threads})
+	// Classes that a curved kernel barely separates can take SMO minutes to decide,
+	// and longer still to fit. Counting rounds keeps the verdict reproducible.
+	ctx, giveUp := context.WithCancelCause(ctx)
+	defer giveUp(nil)
+	watch := func(p solver.Progress) {
+		if p.Rounds > 150+variables/32 {
+			giveUp(&InseparableError{Problem: widest.index, Within: math.Sqrt(widest.length / widest.spread)})
+		}
+	}
+	result, err := solver.SMO(ctx, backend, hulls, solver.Settings{Tol: widest.length / unit / 64, Threads: threads, Progress: watch})
 	if err != nil {
-		return fmt.Errorf("cannot tell whether the classes are separable, so use a finite C: %w", err)
+		return cmp.Or(context.Cause(ctx), fmt.Errorf("cannot tell whether the classes are separable, so use a finite C: %w", err))
 	}
 	for i, solution := range result.Solutions {
 		s := open[i]

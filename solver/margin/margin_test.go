@@ -86,7 +86,7 @@ func TestSquaresAtAnyScale(t *testing.T) {
 				t.Run(fmt.Sprint(scale, offset, distance), func(t *testing.T) {
 					batch := hard(linear, 2, squares(distance, offset, scale))
 					if distance > margin.Resolution {
-						checkOptimum(t, batch, -2/math.Pow(distance*scale, 2))
+						checkOptimum(t, batch, -2/(distance*distance*scale*scale))
 					} else {
 						_ = checkInseparable(t, batch)
 					}
@@ -114,6 +114,13 @@ func TestXORNeedsACurvedKernel(t *testing.T) {
 			t.Fatal(err)
 		}
 		checkOptimum(t, batch, exact.Solutions[0].Objective)
+	}
+}
+
+func TestOverlapUnderACurvedKernelEnds(t *testing.T) {
+	got := checkInseparable(t, hard(kernel.Func{Kind: kernel.RBF, Gamma: 8}, 2, squares(-0.6, 0, 1)))
+	if got.Within <= margin.Resolution || got.Within > 0.01 {
+		t.Errorf("got %v", got)
 	}
 }
 
