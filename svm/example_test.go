@@ -76,3 +76,20 @@ func ExamplePredictions_Score() {
 	fmt.Println(score.Accuracy(), score.Confusion)
 	// Output: 0.75 [[1 0 0] [1 1 0] [0 0 1]]
 }
+
+func ExampleTune() {
+	ctx := context.Background()
+	train, err := dataset.Read(ctx, "testdata/libsvm/targets.train", dataset.ReadOptions{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	tuning, err := svm.Tune(ctx, train, svm.Options{Type: svm.EpsilonSVR}, svm.Search{
+		Grid: svm.Grid{Kernel: []svm.Kernel{svm.Linear, svm.RBF}, C: []float64{0.1, 10}},
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	best := tuning.Best()
+	fmt.Printf("%v kernel, C %v: %v %.1f\n", best.Options.Kernel, best.Options.C, tuning.Metric, best.Score)
+	// Output: rbf kernel, C 10: r2 0.9
+}

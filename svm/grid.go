@@ -59,7 +59,7 @@ func (g Grid) Points(base Options) ([]Options, error) {
 // stops soon after MaxPoints.
 func vary[T comparable](points []Options, parameter string, values []T, set func(*Options, T)) (out []Options) {
 	for _, o := range points {
-		if len(values) == 0 || parameter != "kernel" && !o.Uses(parameter) {
+		if len(values) == 0 || !o.Uses(parameter) {
 			out = append(out, o)
 			continue
 		}

@@ -1,6 +1,7 @@
 package svm_test
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"testing"
 
@@ -78,4 +79,62 @@ func marshal(t testing.TB, model *svm.Model) []byte {
 	data, err := model.MarshalBinary()
 	require.NoError(t, err)
 	return data
+}
+
+func probabilities(t *testing.T, model *svm.Model, x dataset.Matrix) *svm.Predictions {
+	t.Helper()
+	p, err := model.Probabilities(t.Context(), x)
+	require.NoError(t, err)
+	return p
+}
+
+// outputs returns a regression's predictions, or any other model's decision values.
+func outputs(t *testing.T, model *svm.Model, x dataset.Matrix) []float64 {
+	t.Helper()
+	if !model.Options().Type.IsRegressor() {
+		return decide(t, model, x).Values.Data
+	}
+	p, err := model.Predict(t.Context(), x)
+	require.NoError(t, err)
+	return p.Targets
+}
+
+// everyType runs a test on seeded problems of each type, solved tightly.
+func everyType(t *testing.T, test func(*testing.T, *dataset.Set, svm.Options)) {
+	t.Helper()
+	for kind := svm.CSVC; kind <= svm.NuSVR; kind++ {
+		for _, rows := range []int{61, 150} {
+			set := blobs(rows, 3)
+			if kind.IsRegressor() {
+				targets := make([]float64, rows)
+				for i := range targets {
+					row := set.X.Row(i, set.X.NewBuffer()).Value
+					targets[i] = 5 + 3*row[0]*row[1] + float64(i%7)/20
+				}
+				set.Labels = dataset.NumericLabels(targets)
+			}
+			o := svm.Options{Type: kind, C: 2, Nu: 0.4, Gamma: 4, Tol: 1e-7}
+			t.Run(fmt.Sprint(kind, " ", rows), func(t *testing.T) { test(t, set, o) })
+		}
+	}
+}
+
+// rowsWhere returns the row numbers under n that pass.
+func rowsWhere(n int, pass func(row int) bool) (rows []int32) {
+	for row := range n {
+		if pass(row) {
+			rows = append(rows, int32(row))
+		}
+	}
+	return rows
+}
+
+// weighted returns the set with the weight of each row.
+func weighted(set *dataset.Set, weight func(row int) float64) *dataset.Set {
+	out := *set
+	out.Weights = make([]float64, len(set.Labels.Codes))
+	for row := range out.Weights {
+		out.Weights[row] = weight(row)
+	}
+	return &out
 }

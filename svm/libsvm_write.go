@@ -96,6 +96,9 @@ func (m *Model) libsvmCoefficients() (coefficients [][]float64, byClass [][]int,
 			coefficients[v][libsvmColumn(class, pair)] = factor * sum.Coef[k]
 		}
 	}
+	for _, vectors := range byClass {
+		slices.Sort(vectors)
+	}
 	return coefficients, byClass, nil
 }
 

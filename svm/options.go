@@ -89,9 +89,11 @@ type Options struct {
 }
 
 // Uses reports whether the type or the kernel has the named parameter: "C", "nu",
-// "epsilon", "gamma", "degree" or "coef0".
+// "epsilon", "gamma", "degree" or "coef0". All have a "kernel".
 func (o Options) Uses(parameter string) bool {
 	switch parameter {
+	case "kernel":
+		return true
 	case "C":
 		return o.Type == CSVC || o.Type.IsRegressor()
 	case "nu":

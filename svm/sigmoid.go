@@ -22,7 +22,7 @@ func (s sigmoid) probability(value float64) float64 { return 1 / (1 + math.Exp(s
 func fitSigmoid(values, weights []float64, firsts int) sigmoid {
 	const (
 		mostSteps    = 100
-		flat = 1e-6 // a slope along Newton's step that counts as zero
+		flat         = 1e-6  // a slope along Newton's step that counts as zero
 		shortestStep = 1e-10 // as a share of Newton's
 		ridge        = 1e-12 // keeps the Hessian invertible when the values are equal
 	)

@@ -25,6 +25,18 @@ func TestCUDAAgreesWithTheCPU(t *testing.T) {
 		succeeds(t, "predict test --model m --backend cuda").stdout)
 }
 
+func TestEveryTypeAndTuneAgreeOnCUDA(t *testing.T) {
+	inFolder(t, files{"train": clouds(60, 3, 0)})
+	for _, line := range []string{
+		"fit train --type nu-svc --probability", "fit train --type one-class",
+		"fit train --type epsilon-svr", "fit train --type nu-svr",
+	} {
+		require.InEpsilon(t, object(t, line+" --backend cpu")["objective"], object(t, line+" --backend cuda")["objective"], 1e-2, line)
+	}
+	const line = "tune train -c 0.1,1 -g 0.2 --folds 3 --class-weight 1=2 --backend "
+	require.Equal(t, object(t, line+"cpu")["points"], object(t, line+"cuda")["points"])
+}
+
 func TestHardCasesOnCUDA(t *testing.T) { testHardCases(t, "cuda") }
 
 func TestAutoKeepsSmallJobsOnTheCPU(t *testing.T) {

@@ -2,10 +2,12 @@ package main
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/svmgpu/svmgpu/internal/plot"
 	"github.com/svmgpu/svmgpu/svm"
 )
 
@@ -22,6 +24,7 @@ func tuneCommand() *cli.Command {
 			&cli.IntFlag{Category: searchHeading, Name: "folds", Value: svm.DefaultFolds, Usage: "cross-validate in `N` folds"},
 			textFlag(searchHeading, "metric", "auto", "the `METRIC`: accuracy, balanced-accuracy, f1, auc, mse or r2; auto is accuracy or r2"),
 			textFlag(searchHeading, "group-column", "", "a table's `COLUMN` whose equal values stay in one fold"),
+			textFlag(searchHeading, "plot", "", "draw the scores as a heat map in `FILE`, a .png or .svg"),
 		),
 		Before: refuseEmpty,
 		Action: runTune,
@@ -34,6 +37,14 @@ func runTune(c *cli.Context) error {
 		return err
 	}
 	points, err := gridPoints(c, base, search.Grid)
+	if err != nil {
+		return err
+	}
+	format, err := plot.FormatOf(c.String("plot"))
+	if err != nil && c.IsSet("plot") {
+		return usagef("--plot: %v", err)
+	}
+	plotPath, err := outputFile(c, "plot", c.Args().First(), c.String("test"), c.String("model"))
 	if err != nil {
 		return err
 	}
@@ -55,6 +66,11 @@ func runTune(c *cli.Context) error {
 	refit, err := t.fit(c.Context, tuning.Best().Options)
 	if err != nil {
 		return err
+	}
+	if plotPath != "" {
+		if err := saveHeatMap(plotPath, format, tuning); err != nil {
+			return fmt.Errorf("cannot draw %s: %w", plotPath, err)
+		}
 	}
 	return t.finish(c.App.Writer, c.Bool("json"), newTuneReport(tuning, refit))
 }
