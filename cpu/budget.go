@@ -1,26 +1,9 @@
 package cpu
 
 import (
-	"fmt"
-
-	"github.com/dustin/go-humanize"
-
-	"github.com/svmgpu/svmgpu/internal/memory"
 	"github.com/svmgpu/svmgpu/internal/view"
 	"github.com/svmgpu/svmgpu/solver"
 )
-
-func (v *variant[T]) budget() int64 {
-	if v.Memory > 0 {
-		return v.Memory
-	}
-	return memory.DefaultBudget()
-}
-
-func tooLarge(what string, size, budget int64) error {
-	return fmt.Errorf("out of memory: %s need %s, and the memory budget leaves %s; raise it, or use fewer rows or features",
-		what, humanize.IBytes(uint64(size)), humanize.IBytes(uint64(max(0, budget))))
-}
 
 // shares divides the memory that the packed rows leave. None of it depends on the
 // thread count but the number of tiles, which does not affect a result.

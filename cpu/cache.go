@@ -3,6 +3,7 @@ package cpu
 import (
 	"slices"
 
+	"github.com/svmgpu/svmgpu/internal/operand"
 	"github.com/svmgpu/svmgpu/internal/simd"
 	"github.com/svmgpu/svmgpu/internal/view"
 )
@@ -15,7 +16,7 @@ import (
 const (
 	pageSlots = 32
 	// stripStep is the distance from one strip of an entry to its next.
-	stripStep = pageSlots * strip
+	stripStep = pageSlots * stripRows
 	// Narrower rows are cheaper to multiply again than to fetch from memory.
 	minCachedRowBytes = 256
 	noSlot            = -1
@@ -35,19 +36,28 @@ type rowCache struct {
 }
 
 func (w *workspace[T]) openCache() (err error) {
-	if w.words(w.rows.Encoding)*view.Size[T]() < tune("MINCACHE", minCachedRowBytes) {
+	narrow := w.words(w.rows.Encoding)*view.Size[T]() < tune("MINCACHE", minCachedRowBytes)
+	if w.format.Layout == operand.Table || w.format.Layout == operand.Dense && narrow {
 		return nil
 	}
 	var most int64 // if every row were cached for every group
 	for g, rows := range w.members {
-		if len(rows) >= strip {
-			pageSize := ceilDiv(len(rows), strip) * stripStep
+		if len(rows) >= stripRows {
+			pageSize := ceilDiv(len(rows), stripRows) * stripStep
 			w.groups[g].cache = rowCache{pageSize: pageSize, slots: map[int32]int{}}
 			most += int64(pageSize*view.Size[T]()) * int64(ceilDiv(w.rows.Count, pageSlots))
 		}
 	}
 	w.arena.values, err = w.allocate(min(most, w.cache))
 	return err
+}
+
+func (w *workspace[T]) emptyCache() {
+	w.arena.used = 0
+	for g := range w.groups {
+		clear(w.groups[g].cache.slots)
+		w.groups[g].cache.vacant = nil
+	}
 }
 
 // evict vacates the entries of rows that are not wanted. Their values last until
@@ -71,7 +81,7 @@ func (a *arena[T]) admit(c *rowCache, row int32) int {
 			return noSlot
 		}
 		for slot := pageSlots - 1; slot >= 0; slot-- {
-			c.vacant = append(c.vacant, a.used+slot*strip)
+			c.vacant = append(c.vacant, a.used+slot*stripRows)
 		}
 		a.used += c.pageSize
 	}

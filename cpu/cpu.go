@@ -4,8 +4,10 @@
 package cpu
 
 import (
+	"cmp"
 	"fmt"
 	"runtime"
+	"slices"
 
 	"github.com/svmgpu/svmgpu/internal/operand"
 	"github.com/svmgpu/svmgpu/internal/parallel"
@@ -34,20 +36,26 @@ func New(options Options) *Backend {
 	sets := simd.Available()
 	b := &Backend{device: fmt.Sprintf("%s, %s, %d threads", runtime.GOARCH, sets[0].Name, options.Threads)}
 	for _, isa := range sets {
+		dense := func(p operand.Precision) operand.Format { return operand.Format{Precision: p} }
+		single, double := &isa.Float32, &isa.Float64
 		if isa.Quads != nil {
-			addVariant(b, options, isa.Name+"-int8", operand.Int8, &isa.Float32, isa.Quads, quads)
+			addVariant(b, options, isa.Name+"-int8", dense(operand.Int8), single, isa.Quads, quads)
 		}
-		addVariant(b, options, isa.Name+"-int16", operand.Int8, &isa.Float32, isa.Pairs, pairs)
+		addVariant(b, options, isa.Name+"-int16", dense(operand.Int8), single, isa.Pairs, pairs)
+		addVariant(b, options, isa.Name+"-float32", dense(operand.Float32), single, single.Product, floats)
+		addVariant(b, options, isa.Name+"-float64", dense(operand.Float64), double, double.Product, floats)
+		addVariant(b, options, isa.Name+"-float64-direct", dense(operand.Direct), double, double.Distance, floats)
 	}
-	for _, isa := range sets {
-		addVariant(b, options, isa.Name+"-float32", operand.Float32, &isa.Float32, isa.Float32.Product, floats)
-	}
-	for _, isa := range sets {
-		addVariant(b, options, isa.Name+"-float64", operand.Float64, &isa.Float64, isa.Float64.Product, floats)
-	}
-	for _, isa := range sets {
-		addVariant(b, options, isa.Name+"-float64-direct", operand.Direct, &isa.Float64, isa.Float64.Distance, floats)
-	}
+	// The other layouts' products are plain Go, around the best instruction set's.
+	sparse := func(p operand.Precision) operand.Format { return operand.Format{Layout: operand.Sparse, Precision: p} }
+	single, double := &sets[0].Float32, &sets[0].Float64
+	addVariant(b, options, "sparse-float32", sparse(operand.Float32), single, nil, floats)
+	addVariant(b, options, "sparse-float64", sparse(operand.Float64), double, nil, floats)
+	addVariant(b, options, "sparse-float64-direct", sparse(operand.Direct), double, nil, floats)
+	addVariant(b, options, "table-float64", operand.Format{Layout: operand.Table, Precision: operand.Float64}, double, nil, floats)
+	slices.SortStableFunc(b.variants, func(a, b solver.Variant) int {
+		return cmp.Or(cmp.Compare(a.Format().Layout, b.Format().Layout), cmp.Compare(a.Format().Precision, b.Format().Precision))
+	})
 	return b
 }
 
@@ -60,25 +68,28 @@ func (b *Backend) Device() string { return b.device }
 // Variants implements [solver.Backend].
 func (b *Backend) Variants() []solver.Variant { return b.variants }
 
+// MaxSparseDensity implements [solver.Backend].
+func (*Backend) MaxSparseDensity() float64 { return 1.0 / 32 }
+
 // variant is one product on one instruction set, with kernel values of type T.
 type variant[T simd.Float] struct {
 	Options
 	*simd.Kernels[T]
-	name      string
-	precision operand.Precision
-	multiply  simd.Product[T]
-	format    format
+	name     string
+	format   operand.Format
+	multiply simd.Product[T] // for the dense layout
+	packing  packing
 }
 
-func addVariant[T simd.Float](b *Backend, options Options, name string, precision operand.Precision,
-	kernels *simd.Kernels[T], multiply simd.Product[T], f format,
+func addVariant[T simd.Float](b *Backend, options Options, name string, format operand.Format,
+	kernels *simd.Kernels[T], multiply simd.Product[T], p packing,
 ) {
-	b.variants = append(b.variants, &variant[T]{options, kernels, name, precision, multiply, f})
+	b.variants = append(b.variants, &variant[T]{options, kernels, name, format, multiply, p})
 }
 
-func (v *variant[T]) Name() string                 { return v.name }
-func (v *variant[T]) Precision() operand.Precision { return v.precision }
-func (v *variant[T]) Fault() error                 { return nil }
+func (v *variant[T]) Name() string           { return v.name }
+func (v *variant[T]) Format() operand.Format { return v.format }
+func (v *variant[T]) Fault() error           { return nil }
 
 func ceilDiv(n, unit int) int { return (n + unit - 1) / unit }
 func roundUp(n, unit int) int { return ceilDiv(n, unit) * unit }

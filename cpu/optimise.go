@@ -13,11 +13,12 @@ import (
 
 // setSolver is the memory for optimising one working set at a time.
 type setSolver[T simd.Float] struct {
-	lists [4]shortlist
-	set   []int32 // variables
-	tile  tile[T]
-	smo   smo[T]
-	spent [3]time.Duration // in selection, tiles and SMO
+	lists   [4]shortlist
+	set     []int32 // variables
+	tile    tile[T]
+	smo     smo[T]
+	descent descent[T]
+	spent   [3]time.Duration // in selection, tiles and steps
 }
 
 // optimise runs the first part of a round: it picks and solves each problem's
@@ -41,16 +42,26 @@ func (w *workspace[T]) optimise(ctx context.Context, active []*problem[T], tasks
 		}
 		s, p, task := w.solvers[worker], active[order[i]], tasks[order[i]]
 		began := time.Now()
-		s.set = p.pick(append(s.set[:0], p.kept...), task.Fresh, &s.lists)
+		if task.Method == solver.Batches {
+			s.set = append(s.set[:0], task.Members...)
+		} else {
+			s.set = p.pick(append(s.set[:0], p.kept...), task.Fresh, &s.lists)
+		}
 		picked := time.Now()
 		if w.fillTile(ctx, &s.tile, p, s.set, worker*helpers, helpers) != nil {
 			return
 		}
 		filled := time.Now()
-		s.smo.load(w.Kernels, p, s.set, &s.tile)
-		p.status.Steps = s.smo.run(T(task.Tolerance), task.MaxSteps)
+		var beta []float64
+		if task.Method == solver.Pairs {
+			s.smo.load(w.Kernels, p, s.set, &s.tile)
+			p.status.Steps, beta = s.smo.run(T(task.Tolerance), task.MaxSteps), s.smo.beta
+		} else {
+			s.descent.load(w.variant, p, s.set, &s.tile)
+			p.status.Steps, beta = s.descent.run(task), s.descent.Beta
+		}
 		solved := time.Now()
-		places := p.commit(s.set, s.smo.beta, task.Keep)
+		places := p.commit(s.set, beta, task.Keep)
 		p.saved = s.tile.save(p.saved, places, savedEach)
 		s.spent[0] += picked.Sub(began)
 		s.spent[1] += filled.Sub(picked) + time.Since(solved)
@@ -72,7 +83,7 @@ func (w *workspace[T]) bookSolvers(elapsed time.Duration) {
 			s.spent, s.tile.computed = [3]time.Duration{}, 0
 		}
 	}
-	for stage, name := range []string{"select", "tiles", "smo"} {
+	for stage, name := range []string{"select", "tiles", "steps"} {
 		w.work.Spend(name, time.Duration(float64(elapsed)*spent[stage]/max(1, spent[0]+spent[1]+spent[2])))
 	}
 }

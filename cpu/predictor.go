@@ -2,8 +2,10 @@ package cpu
 
 import (
 	"context"
+	"fmt"
 	"sync"
 
+	"github.com/svmgpu/svmgpu/internal/memory"
 	"github.com/svmgpu/svmgpu/internal/operand"
 	"github.com/svmgpu/svmgpu/internal/parallel"
 	"github.com/svmgpu/svmgpu/internal/simd"
@@ -22,9 +24,9 @@ type predictor[T simd.Float] struct {
 // Predict implements [solver.Variant].
 func (v *variant[T]) Predict(ctx context.Context, vectors *operand.Rows, sums []solver.Sum) (solver.Predictor, error) {
 	size := int64(vectors.Count) * int64(blockStride[T](v.words(vectors.Encoding))*view.Size[T]())
-	if size > 1<<24 { // small models spare the look at the machine's memory
-		if budget := v.budget(); size > budget {
-			return nil, tooLarge("the support vectors", size, budget)
+	if v.format.Layout == operand.Dense && size > 1<<24 { // small models spare the look at the machine's memory
+		if err := memory.Check(float64(size), memory.Budget(v.Memory)); err != nil {
+			return nil, fmt.Errorf("packing the support vectors %w", err)
 		}
 	}
 	p := &predictor[T]{variant: v}
@@ -50,16 +52,15 @@ func sequence(first, count int) []int32 {
 // Evaluate gives each thread a strip of rows at a time.
 func (p *predictor[T]) Evaluate(ctx context.Context, x *operand.Rows, first, count int, values []float64) error {
 	clear(values)
-	return parallel.Ranges(ctx, p.Threads, count, strip, func(_, lo, hi int) {
+	return parallel.Ranges(ctx, p.Threads, count, stripRows, func(_, lo, hi int) {
 		s, _ := p.scratch.Get().(*scratch[T])
 		if s == nil {
 			s = p.newScratch(x)
 		}
 		s.rows, s.buf = x, x.X.NewBuffer()
-		s.right.resize(hi-lo, p.Columns, s.depth)
-		s.packPanels(s.right, sequence(first+lo, hi-lo))
+		s.packStrip(&s.right, sequence(first+lo, hi-lo))
 		for b := 0; b < len(p.blocks) && ctx.Err() == nil; b++ {
-			p.values(x.Encoding, &p.blocks[b], s.right, s.values, strip)
+			s.kernelValues(&p.blocks[b], &s.right, s.values, stripRows)
 			for _, run := range p.runs[b] {
 				p.accumulate(values[run.target*count:][lo:hi], s.values, run.terms, s.spare)
 			}

@@ -13,7 +13,7 @@ type tile[T simd.Float] struct {
 	values   []T
 	stride   int
 	rows     []int32
-	fresh    panels[T]
+	fresh    []strip[T]
 	computed int64
 }
 
@@ -28,15 +28,16 @@ func (w *workspace[T]) fillTile(ctx context.Context, t *tile[T], p *problem[T], 
 		old = 0
 	}
 	t.stride = w.tileStride(size)
-	t.values, t.rows = resize(t.values, (size+w.Rows)*t.stride), resize(t.rows, size)
+	t.values, t.rows = resize(t.values, (size+w.Rows)*t.stride+stripRows), resize(t.rows, size)
 	for place, v := range set {
 		t.rows[place] = p.row(v)
 	}
-	fresh, depth := size-old, w.words(w.rows.Encoding)
-	t.fresh.resize(fresh, w.Columns, depth)
+	fresh := size - old
+	strips := ceilDiv(fresh, stripRows)
+	t.fresh = append(t.fresh, make([]strip[T], max(0, strips-len(t.fresh)))...)
 	t.computed += int64(size) * int64(fresh)
-	err := parallel.Ranges(ctx, threads, fresh, strip, func(worker, lo, hi int) {
-		w.scratchOf(first+worker).packPanels(t.fresh.slice(lo, strip, depth), t.rows[old+lo:old+hi])
+	err := parallel.Ranges(ctx, threads, fresh, stripRows, func(worker, lo, hi int) {
+		w.scratchOf(first+worker).packStrip(&t.fresh[lo/stripRows], t.rows[old+lo:old+hi])
 	})
 	if err != nil {
 		return err
@@ -45,8 +46,8 @@ func (w *workspace[T]) fillTile(ctx context.Context, t *tile[T], p *problem[T], 
 	err = parallel.Ranges(ctx, threads, size, rows, func(worker, lo, hi int) {
 		s := w.scratchOf(first + worker)
 		s.packBlock(&s.left, t.rows[lo:hi])
-		for c := 0; c < fresh; c += strip {
-			w.values(w.rows.Encoding, &s.left, t.fresh.slice(c, strip, depth), t.values[lo*t.stride+old+c:], t.stride)
+		for k := range strips {
+			s.kernelValues(&s.left, &t.fresh[k], t.values[lo*t.stride+old+k*stripRows:], t.stride)
 		}
 		for r := lo; r < hi; r++ {
 			row := t.values[r*t.stride:][:roundUp(size, w.Columns)]

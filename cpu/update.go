@@ -37,8 +37,8 @@ func (w *workspace[T]) update(ctx context.Context, active []*problem[T]) error {
 	// A part packs the missing rows anew, so parts are few, but enough to even out.
 	strips := 0
 	for _, u := range updates {
-		strips += ceilDiv(u.packed.count, strip)
-		w.work.KernelValues += int64(len(u.missing)) * int64(u.packed.count)
+		strips += len(u.strips)
+		w.work.KernelValues += int64(len(u.missing)) * int64(u.count)
 	}
 	most := min(ceilDiv(strips, 4*w.Threads), tune("PART", 32))
 	type part struct {
@@ -47,7 +47,7 @@ func (w *workspace[T]) update(ctx context.Context, active []*problem[T]) error {
 	}
 	var parts []part
 	for _, u := range updates {
-		n := ceilDiv(u.packed.count, strip)
+		n := len(u.strips)
 		for k, count := 0, ceilDiv(n, most); k < count; k++ {
 			parts = append(parts, part{u, k * n / count, (k + 1) * n / count})
 		}
@@ -152,8 +152,8 @@ func (u *groupUpdate[T]) plan(marks []mark) {
 // missing row may take the slot of one that is read for the last time.
 func (w *workspace[T]) updateStrips(ctx context.Context, s *scratch[T], u *groupUpdate[T], lo, hi int) {
 	add := func(t *target[T], at int, values []T, terms []simd.Term) {
-		count := min(strip, u.packed.count-at*strip)
-		for first := t.first + at*strip; first < len(t.Gradient); first += len(t.rows) { // and its twins
+		count := len(u.strips[at].rows)
+		for first := t.first + at*stripRows; first < len(t.Gradient); first += len(t.rows) { // and its twins
 			w.accumulate(t.Gradient[first:first+count], values, terms, s.spare)
 		}
 	}
@@ -168,13 +168,13 @@ func (w *workspace[T]) updateStrips(ctx context.Context, s *scratch[T], u *group
 		first, end := b*blockRows, min((b+1)*blockRows, len(u.missing))
 		s.packBlock(&s.left, u.missing[first:end])
 		for at := lo; at < hi; at++ {
-			w.values(w.rows.Encoding, &s.left, u.packed.slice(at*strip, strip, s.depth), s.values, strip)
+			s.kernelValues(&s.left, &u.strips[at], s.values, stripRows)
 			for _, run := range u.runs[b] {
 				add(&u.targets[run.target], at, s.values, run.terms)
 			}
 			for r, slot := range u.slots[first:end] {
 				if slot != noSlot {
-					copy(w.arena.values[slot+at*stripStep:][:strip], s.values[r*strip:])
+					copy(w.arena.values[slot+at*stripStep:][:stripRows], s.values[r*stripRows:])
 				}
 			}
 		}

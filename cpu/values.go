@@ -8,38 +8,47 @@ import (
 	"github.com/svmgpu/svmgpu/internal/simd"
 )
 
-// Kernel values are computed in pieces of blockRows × strip. The strip's packed
-// rows stay in the L2 cache while the block's panels pass through L1. Both are
-// multiples of every micro-kernel's shape.
-const (
-	blockRows = 192
-	strip     = 128
-)
-
-// values sets out[r*stride+c] to the kernel value of a's row r and b's row c. It
-// also writes the rest of their last panels.
-func (v *variant[T]) values(e *operand.Encoding, a *block[T], b panels[T], out []T, stride int) {
-	depth, columns := v.words(e), roundUp(b.count, v.Columns)
-	finish, degree := v.Power, 1
-	switch e.Kernel.Kind {
+// kernelValues sets out[r*stride+c] to the kernel value of a's row r and b's row c.
+// It may also write the rest of their last panels.
+func (p *packer[T]) kernelValues(a *block[T], b *strip[T], out []T, stride int) {
+	f := p.rows.Kernel
+	finish, degree := p.Power, 1
+	switch f.Kind {
 	case kernel.RBF:
-		finish = v.Exp2
+		finish = p.Exp2
 	case kernel.Poly:
-		degree = e.Kernel.Degree
+		degree = f.Degree
 	}
-	for panel, live := range a.live {
-		first := panel * v.Rows
-		words, terms, out := a.words[first*a.stride:], a.terms[first:min(first+v.Rows, len(a.terms))], out[first*stride:]
-		for c := 0; c < columns; c += v.Columns {
-			v.multiply(words, a.stride, live, b.words[c*depth:], out[c:], stride)
-		}
-		finish(out, stride, columns, terms, b.scales, b.offsets, degree)
-		if e.Kernel.Kind == kernel.Sigmoid {
-			for r := range terms {
-				for c, t := range out[r*stride:][:b.count] {
+	for first := 0; first < len(a.rows); first += p.Rows {
+		end, out := min(first+p.Rows, len(a.rows)), out[first*stride:]
+		p.dots(a, first, end, b, out, stride)
+		finish(out, stride, len(b.scales), a.terms[first:end], b.scales, b.offsets, degree)
+		if f.Kind == kernel.Sigmoid {
+			for r := range end - first {
+				for c, t := range out[r*stride:][:len(b.rows)] {
 					out[r*stride+c] = T(math.Tanh(float64(t)))
 				}
 			}
+		}
+	}
+}
+
+// dots multiplies one panel of a, its rows from first to end, by b.
+func (p *packer[T]) dots(a *block[T], first, end int, b *strip[T], out []T, stride int) {
+	if p.format.Layout == operand.Dense {
+		p.denseDots(a, first, b, out, stride)
+		return
+	}
+	for r := first; r < end; r++ {
+		out := out[(r-first)*stride:][:len(b.scales)]
+		clear(out)
+		if p.format.Layout == operand.Sparse {
+			p.sparseDots(a.row(r), b, out)
+			continue
+		}
+		table := p.rows.TableRow(int(a.rows[r]))
+		for c, row := range b.rows {
+			out[c] = T(table[row])
 		}
 	}
 }
@@ -77,7 +86,7 @@ func addTerm(runs [][]run, target, at int, weight float64) [][]run {
 		own = append(own, run{target: target})
 	}
 	last := &own[len(own)-1]
-	last.terms = append(last.terms, simd.Term{Offset: at % blockRows * strip, Weight: weight})
+	last.terms = append(last.terms, simd.Term{Offset: at % blockRows * stripRows, Weight: weight})
 	runs[at/blockRows] = own
 	return runs
 }
@@ -86,12 +95,12 @@ func addTerm(runs [][]run, target, at int, weight float64) [][]run {
 type scratch[T simd.Float] struct {
 	*packer[T]
 	left   block[T]
-	right  panels[T]
+	right  strip[T]
 	values []T // blockRows × strip
 	spare  []float64
 	marks  []mark
 }
 
 func (v *variant[T]) newScratch(rows *operand.Rows) *scratch[T] {
-	return &scratch[T]{packer: v.newPacker(rows), values: make([]T, blockRows*strip), spare: make([]float64, strip)}
+	return &scratch[T]{packer: v.newPacker(rows), values: make([]T, blockRows*stripRows), spare: make([]float64, stripRows)}
 }

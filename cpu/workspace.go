@@ -31,7 +31,8 @@ type workspace[T simd.Float] struct {
 
 // group is a set of rows that some problems share.
 type group[T simd.Float] struct {
-	packed panels[T]
+	count  int
+	strips []strip[T]
 	cache  rowCache
 }
 
@@ -65,42 +66,48 @@ func (v *variant[T]) Train(ctx context.Context, rows *operand.Rows, groups [][]i
 	return w, nil
 }
 
-// pack lays each group out as panels, and divides the memory that remains.
+// pack lays each group out as strips, and divides the memory that remains.
 func (w *workspace[T]) pack(ctx context.Context) error {
 	defer w.work.Since("pack", time.Now())
-	depth, padded := w.words(w.rows.Encoding), 0
-	for _, rows := range w.members {
-		padded += roundUp(len(rows), w.Columns)
+	var strips []*strip[T]
+	padded := 0
+	w.groups = make([]group[T], len(w.members))
+	for g, members := range w.members {
+		w.groups[g] = group[T]{count: len(members), strips: make([]strip[T], ceilDiv(len(members), stripRows))}
+		for k := range w.groups[g].strips {
+			s := &w.groups[g].strips[k]
+			s.rows = members[k*stripRows : min(len(members), (k+1)*stripRows)]
+			strips = append(strips, s)
+		}
+		padded += roundUp(len(members), w.Columns)
 	}
-	size, room := int64(padded)*int64((depth+2)*view.Size[T]()), w.budget()-w.rows.Size()
-	if size > room {
-		return tooLarge(fmt.Sprintf("%d rows of %d features", w.rows.Count, w.rows.Width), size, room)
+	var depth, indexBytes int
+	switch w.format.Layout {
+	case operand.Dense:
+		depth = w.words(w.rows.Encoding)
+	case operand.Sparse:
+		indexBytes = indexBytesPerEntry * w.rows.Entries(0, w.rows.Count)
 	}
-	w.shares = w.divide(room - size)
+	wordBytes := int64(padded) * int64(depth*view.Size[T]())
+	size, budget := wordBytes+int64(2*padded*view.Size[T]()+indexBytes)+w.rows.Size(), memory.Budget(w.Memory)
+	if err := memory.Check(float64(size), budget); err != nil {
+		return fmt.Errorf("packing %d rows of %d features %w", w.rows.Count, w.rows.Width, err)
+	}
+	w.shares = w.divide(budget - size)
 	w.solvers = make([]*setSolver[T], min(w.tiles, w.Threads))
-	words, err := w.allocate(size)
+	words, err := w.allocate(wordBytes)
 	if err != nil {
 		return err
 	}
-	all := panels[T]{words, words[padded*depth:], words[padded*(depth+1):], padded}
-	type part struct{ group, first int }
-	var parts []part
-	w.groups = make([]group[T], len(w.members))
-	at := 0
-	for g, rows := range w.members {
-		w.groups[g].packed = all.slice(at, len(rows), depth)
-		at += roundUp(len(rows), w.Columns)
-		for first := 0; first < len(rows); first += 8 * strip {
-			parts = append(parts, part{g, first})
-		}
+	for _, s := range strips {
+		n := roundUp(len(s.rows), w.Columns) * depth
+		s.words, words = words[:n:n], words[n:]
 	}
 	if err := w.openCache(); err != nil {
 		return err
 	}
-	return parallel.For(ctx, w.Threads, len(parts), func(worker, i int) {
-		g, first := parts[i].group, parts[i].first
-		out := w.groups[g].packed.slice(first, 8*strip, depth)
-		w.scratchOf(worker).packPanels(out, w.members[g][first:][:out.count])
+	return parallel.For(ctx, w.Threads, len(strips), func(worker, i int) {
+		w.scratchOf(worker).packStrip(strips[i], strips[i].rows)
 	})
 }
 
@@ -131,7 +138,7 @@ func (w *workspace[T]) Admit(problems []solver.Problem) (int, error) {
 		total += int64(perVariable*variables + perMember*min(variables, w.limits.Size) + perProblem)
 		// One problem alone may borrow from the other shares, which it will not fill.
 		if i == 0 && total > 2*w.states {
-			return 0, tooLarge(fmt.Sprintf("the %d variables of one problem", variables), total, 2*w.states)
+			return 0, fmt.Errorf("a problem of %d variables %w", variables, memory.Check(float64(total), 2*w.states))
 		}
 		if i > 0 && total > w.states {
 			return i, nil
@@ -143,6 +150,7 @@ func (w *workspace[T]) Admit(problems []solver.Problem) (int, error) {
 func (w *workspace[T]) Load(ctx context.Context, states []*solver.State) ([]solver.Status, error) {
 	start := time.Now()
 	w.problems = make([]*problem[T], len(states))
+	w.emptyCache()
 	err := parallel.For(ctx, w.Threads, len(states), func(_, i int) {
 		state := states[i]
 		p := &problem[T]{State: state, taken: make([]bool, len(state.Beta)), changes: state.Support(w.members)}

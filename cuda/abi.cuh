@@ -21,7 +21,18 @@ constexpr int kMaxBuckets = 4096;
 constexpr int kOwned = 4;
 constexpr int kMaxThreads = 1024;
 
-enum KernelKind { kRbf, kLinear, kPoly, kSigmoid };
+// Ends a sparse row, with the value zero.
+constexpr int kNoColumn = 0x7fffffff;
+constexpr double kMinCurvature = 1e-12;
+
+enum KernelKind { kRbf, kLinear, kPoly, kSigmoid, kPrecomputed };
+enum Method { kPairs, kSpectral, kBatches };
+
+// What one or two 16-byte accesses move.
+template <class T, int N>
+struct alignas(16) Pack {
+  T at[N];
+};
 
 // Row a and row b give t = dot * a.scale * b.scale + a.offset + b.offset, and the
 // kernel value is a function of t. internal/operand derives the terms.
@@ -31,8 +42,9 @@ struct alignas(2 * sizeof(T)) Terms {
 };
 
 struct Matrix {
-  const char* rows;   // [count][pitch]
+  const char* rows;   // [count][pitch], or sparse entries
   const void* terms;  // Terms<T>[count]
+  const i64* starts;  // where each row's entries begin, if it is sparse
 };
 
 // The two sides of K(A, B).
@@ -83,9 +95,18 @@ struct Problem {
   Status* status;
 };
 
+// beta lies between zero and the bound, whichever is the greater.
+__device__ __forceinline__ bool can_rise(double beta, double bound) {
+  return beta < bound || beta < 0;
+}
+__device__ __forceinline__ bool can_fall(double beta, double bound) {
+  return beta > bound || beta > 0;
+}
+
 // One round on one problem, as solver.Task describes it.
 struct Task {
   const Problem* problem;
-  i64 fresh, keep, max_steps;
-  double tolerance;
+  i64 method, fresh, keep, max_steps, batch_size;
+  double tolerance, rate;
+  const int* members;  // for kBatches, with fresh as their number
 };

@@ -1,4 +1,4 @@
-// Ordering and compaction, shared by selection and SMO. Blocks are whole warps.
+// Ordering, reduction and compaction across a block. Blocks are whole warps.
 #pragma once
 
 #include "abi.cuh"
@@ -6,7 +6,7 @@
 // Keys whose unsigned order is that of the numbers. No number's key is zero.
 __device__ __forceinline__ unsigned order_key(float x) {
   const unsigned bits = __float_as_uint(x);
-  return bits >> 31 ? ~bits : bits | 1u << 31;
+  return bits ^ (static_cast<int>(bits) >> 31 | 1u << 31);
 }
 
 __device__ __forceinline__ u64 order_key(double x) {
@@ -16,6 +16,36 @@ __device__ __forceinline__ u64 order_key(double x) {
 
 __device__ __forceinline__ double from_order_key(u64 key) {
   return __longlong_as_double(key >> 63 ? key ^ 1ull << 63 : ~key);
+}
+
+struct Add {
+  __device__ __forceinline__ double operator()(double a, double b) const { return a + b; }
+};
+struct Greater {
+  __device__ __forceinline__ double operator()(double a, double b) const { return a > b ? a : b; }
+};
+
+// Combines each of the values over the block, in an order that does not depend on how
+// many idle warps it has. Every thread gets the same results.
+template <int N, class Combine>
+__device__ __forceinline__ void reduce_block(double (&values)[N], Combine combine) {
+  __shared__ double parts[kMaxThreads / kWarp][N];
+#pragma unroll
+  for (int step = kWarp / 2; step > 0; step /= 2) {
+#pragma unroll
+    for (double& v : values) v = combine(v, __shfl_xor_sync(kAllLanes, v, step));
+  }
+  __syncthreads();  // the last call's parts are read
+#pragma unroll
+  for (int k = 0; k < N; k++) {
+    if (threadIdx.x % kWarp == 0) parts[threadIdx.x / kWarp][k] = values[k];
+  }
+  __syncthreads();  // this call's are written
+#pragma unroll 1
+  for (int w = 0; w < int(blockDim.x / kWarp); w++) {
+#pragma unroll
+    for (int k = 0; k < N; k++) values[k] = w == 0 ? parts[0][k] : combine(values[k], parts[w][k]);
+  }
 }
 
 struct Rank {

@@ -1,66 +1,61 @@
-// Engines multiply one slab of a tile's rows. They differ in arithmetic only:
-// all read the same shared memory and leave their sums in the same registers.
-//
-// The block's 8 warps form a 2 x 4 grid, each on 64 rows of A by 32 rows of B.
-// A thread holds 8 x 8 sums, placed as the tensor cores' mma instruction has them.
+// Engines for dense rows. They differ only in how they multiply one slab.
 #pragma once
 
-#include "abi.cuh"
 #include "ptx.cuh"
+#include "seat.cuh"
 
-constexpr int kChunk = 16;  // bytes in one copy or shared-memory load
-constexpr int kChunks = kSlab / kChunk;
-constexpr int kWarpColumns = 4;
-constexpr int kPerThread = 8;  // rows of A, and of B
+// Slabs flow from global memory through a ring of stages, so that two are in flight
+// while Engine::slab multiplies the third.
+template <class Engine>
+struct DenseEngine {
+  template <class Sum>
+  static __device__ __forceinline__ void multiply(Sums<Sum>& sums, Stage* stages,
+                                                  const Product& product, Window a, Window b,
+                                                  Seat seat) {
+    // Each thread copies one chunk of two rows on each side, half a tile apart.
+    const int row = threadIdx.x / kChunks, c = threadIdx.x % kChunks;
+    const char* from[4];
+#pragma unroll
+    for (int h = 0; h < 2; h++) {
+      from[h] = product.a.rows + a.row(row + h * kTile / 2) * product.pitch + c * kChunk;
+      from[2 + h] = product.b.rows + b.row(row + h * kTile / 2) * product.pitch + c * kChunk;
+    }
+    int unfetched = product.pitch / kSlab;
+    // Past the last slab it commits an empty group, so that waits count alike.
+    const auto fetch = [&](int stage) {
+      if (unfetched-- > 0) {
+        char* const to = stages[stage].a.chunk(row, c);
+#pragma unroll
+        for (int k = 0; k < 4; k++) {
+          ptx::copy16_async(to + k * sizeof(Stage) / 4, from[k]);
+          from[k] += kSlab;
+        }
+      }
+      ptx::commit_copies();
+    };
+    fetch(0);
+    fetch(1);
 
-template <class T, int N>
-struct alignas(kChunk) Pack {
-  T at[N];
-};
-
-// kSlab bytes of kTile rows.
-struct alignas(128) Slab {
-  char bytes[kTile * kSlab];
-
-  // Eight consecutive rows' copies of one chunk would share two groups of banks.
-  // Permuting the chunks by the row spreads them over all eight.
-  __device__ __forceinline__ char* chunk(int row, int c) {
-    return bytes + row * kSlab + (c ^ (row / 2 % kChunks)) * kChunk;
-  }
-};
-
-// Where the calling thread's sums lie in the tile.
-struct Seat {
-  int lane, warp_a, warp_b;
-
-  __device__ __forceinline__ Seat()
-      : lane(threadIdx.x % kWarp),
-        warp_a(threadIdx.x / kWarp / kWarpColumns * 64),
-        warp_b(threadIdx.x / kWarp % kWarpColumns * 32) {}
-  __device__ __forceinline__ int a(int i) const { return warp_a + 8 * i + lane / 4; }
-  __device__ __forceinline__ int b(int j) const {
-    return warp_b + j / 2 * 8 + lane % 4 * 2 + j % 2;
-  }
-};
-
-template <class Sum>
-struct Sums {
-  Sum fragment[4][4][4];
-
-  // The sum for rows Seat::a(i) and Seat::b(j).
-  __device__ __forceinline__ Sum& at(int i, int j) {
-    return fragment[i / 2][j / 2][i % 2 * 2 + j % 2];
+    sums = {};
+    for (int stage = 0, spare = kStages - 1; unfetched > -2;) {
+      ptx::wait_copies<1>();
+      __syncthreads();  // every thread's part of this slab is in, and the spare stage is read
+      fetch(spare);
+      Engine::slab(sums, stages[stage].a, stages[stage].b, seat);
+      spare = stage;
+      stage = stage == kStages - 1 ? 0 : stage + 1;
+    }
   }
 };
 
 // Feeds a slab to the tensor cores. Engine::fragment gets each pair of 16 rows of
 // A, as the slab's two halves, and 8 rows of B, as its four chunks.
 template <class Engine>
-struct TensorEngine {
+struct TensorEngine : DenseEngine<Engine> {
   using Value = float;
 
   template <class Sum>
-  static __device__ __forceinline__ void multiply(Sums<Sum>& sums, Slab& a, Slab& b, Seat seat) {
+  static __device__ __forceinline__ void slab(Sums<Sum>& sums, Slab& a, Slab& b, Seat seat) {
     unsigned b_rows[4][4];
 #pragma unroll
     for (int n = 0; n < 4; n++) {
@@ -102,26 +97,26 @@ struct SplitEngine : TensorEngine<SplitEngine> {
                                                    const unsigned (&b)[4][4]) {
     // Tensor cores truncate as they add, which over a long row is a bias well
     // past float32's error. So they sum one slab, and ordinary additions the rest.
-    float slab[4][4] = {};
+    float part[4][4] = {};
 #pragma unroll
-    for (int n = 0; n < 4; n++) ptx::mma_f16(slab[n], low, b[n][0], b[n][1]);
+    for (int n = 0; n < 4; n++) ptx::mma_f16(part[n], low, b[n][0], b[n][1]);
 #pragma unroll
-    for (int n = 0; n < 4; n++) ptx::mma_f16(slab[n], high, b[n][2], b[n][3]);
+    for (int n = 0; n < 4; n++) ptx::mma_f16(part[n], high, b[n][2], b[n][3]);
 #pragma unroll
-    for (int n = 0; n < 4; n++) ptx::mma_f16(slab[n], high, b[n][0], b[n][1]);
+    for (int n = 0; n < 4; n++) ptx::mma_f16(part[n], high, b[n][0], b[n][1]);
 #pragma unroll
-    for (int k = 0; k < 16; k++) c[k / 4][k % 4] += slab[k / 4][k % 4];
+    for (int k = 0; k < 16; k++) c[k / 4][k % 4] += part[k / 4][k % 4];
   }
 };
 
 // Register-blocked multiply-adds in T: 16 loads feed 64 products of chunks.
 // With Differences it sums -(a - b)^2 in place of a * b.
 template <class T, bool Differences = false>
-struct PlainEngine {
+struct PlainEngine : DenseEngine<PlainEngine<T, Differences>> {
   using Value = T;
   using Sum = T;
 
-  static __device__ __forceinline__ void multiply(Sums<T>& sums, Slab& a, Slab& b, Seat seat) {
+  static __device__ __forceinline__ void slab(Sums<T>& sums, Slab& a, Slab& b, Seat seat) {
     constexpr int kDepth = kChunk / sizeof(T);
     using Chunk = Pack<T, kDepth>;
 #pragma unroll 1

@@ -7,25 +7,34 @@
 __device__ __forceinline__ float power_of_two(float t) { return ptx::exp2_approx(t); }
 __device__ __forceinline__ double power_of_two(double t) { return exp2(t); }
 
-template <class T, int N>
-__device__ __forceinline__ void apply_kernel(T (&t)[N], int kind, int degree) {
-  if (kind == kRbf) {
-    // No clamp at 1: rounding errors then cancel, and a NaN shows.
+struct Gaussian {
+  // No clamp at 1: rounding errors then cancel, and a NaN shows.
+  template <class T, int N>
+  __device__ __forceinline__ void operator()(T (&t)[N]) const {
 #pragma unroll
-    for (int j = 0; j < N; j++) t[j] = power_of_two(t[j]);
-  } else if (kind == kPoly) {
-#pragma unroll
-    for (int j = 0; j < N; j++) {
-      T power = 1;
-#pragma unroll 1
-      for (int bits = degree; bits != 0; bits /= 2) {
-        if (bits % 2 != 0) power *= t[j];
-        t[j] *= t[j];
-      }
-      t[j] = power;
-    }
-  } else if (kind == kSigmoid) {
-#pragma unroll
-    for (int j = 0; j < N; j++) t[j] = tanh(t[j]);
+    for (T& x : t) x = power_of_two(x);
   }
-}
+};
+
+// Every other family is a power of t, or its tanh.
+struct DotFunction {
+  int kind, degree;
+
+  template <class T, int N>
+  __device__ __forceinline__ void operator()(T (&t)[N]) const {
+    if (kind == kPoly) {
+      T base[N];
+#pragma unroll
+      for (int j = 0; j < N; j++) base[j] = t[j];
+      // Square and multiply, from the bit under the highest.
+#pragma unroll 1
+      for (unsigned bit = 1u << 30 >> __clz(degree); bit != 0; bit /= 2) {
+#pragma unroll
+        for (int j = 0; j < N; j++) t[j] *= t[j] * (degree & bit ? base[j] : 1);
+      }
+    } else if (kind == kSigmoid) {
+#pragma unroll
+      for (T& x : t) x = tanh(x);
+    }
+  }
+};

@@ -1,11 +1,15 @@
 // The entry points that package gpu launches. Each takes only 8-byte arguments.
 //
-// A round of SMO is five launches for a whole batch of problems:
-// pick_set, store_<engine>, smo_<type>, sum_<engine>, scan_variables.
+// A round is five launches for a whole batch of problems:
+// pick_set, store_<engine>, smo_<type> or descend_<type>, sum_<engine>, scan_variables.
 // Prediction is store_<engine>, then combine_<type>.
 
 #include "combine.cuh"
+#include "descent.cuh"
+#include "engines.cuh"
+#include "layouts.cuh"
 #include "products.cuh"
+#include "select.cuh"
 #include "smo.cuh"
 #include "split.cuh"
 
@@ -28,14 +32,21 @@ PRODUCT_KERNELS(split, 2, SplitEngine)
 PRODUCT_KERNELS(float32, 2, PlainEngine<float>)
 PRODUCT_KERNELS(float64, 1, PlainEngine<double>)
 PRODUCT_KERNELS(direct, 1, PlainEngine<double, true>)
+PRODUCT_KERNELS(sparse32, 1, SparseEngine<float>)
+PRODUCT_KERNELS(sparse64, 1, SparseEngine<double>)
+PRODUCT_KERNELS(sparse_direct, 1, SparseEngine<double, true>)
+PRODUCT_KERNELS(table, 1, TableEngine)
 
-#define VALUE_KERNELS(name, threads, T)                                               \
-  KERNEL __launch_bounds__(threads) smo_##name(const Task* tasks, const Job* tiles) { \
-    optimise<T>(tasks, tiles);                                                        \
-  }                                                                                   \
-  KERNEL combine_##name(const T* values, i64 stride, i64 count, const i64* start,     \
-                        const int* index, const double* coef, double* out) {          \
-    combine(values, stride, count, start, index, coef, out);                          \
+#define VALUE_KERNELS(name, threads, T)                                                           \
+  KERNEL __launch_bounds__(threads) smo_##name(const Task* tasks, const Job* tiles) {             \
+    smo<T, threads>(tasks, tiles);                                                                \
+  }                                                                                               \
+  KERNEL __launch_bounds__(kDescentThreads) descend_##name(const Task* tasks, const Job* tiles) { \
+    descend<T>(tasks, tiles);                                                                     \
+  }                                                                                               \
+  KERNEL combine_##name(const T* values, i64 stride, i64 count, const i64* start,                 \
+                        const int* index, const double* coef, double* out) {                      \
+    combine(values, stride, count, start, index, coef, out);                                      \
   }
 
 // The registers of a float64 SMO thread allow only half a full block.
@@ -51,9 +62,11 @@ KERNEL scan_variables(const Task* tasks, const Job* updates) { scan(tasks, updat
 KERNEL __launch_bounds__(kMaxThreads) pick_set(const Task* tasks) { pick(tasks); }
 
 // clang-format off
-#define SVM_KERNELS(X)                                                                  \
-  X(store_bytes) X(store_split) X(store_float32) X(store_float64) X(store_direct)       \
-  X(sum_bytes) X(sum_split) X(sum_float32) X(sum_float64) X(sum_direct)                 \
-  X(smo_float32) X(smo_float64) X(combine_float32) X(combine_float64)                   \
-  X(split_rows) X(scan_variables) X(pick_set)
+#define SVM_PRODUCTS(X, name) X(store_##name) X(sum_##name)
+#define SVM_KERNELS(X)                                                                 \
+  SVM_PRODUCTS(X, bytes) SVM_PRODUCTS(X, split) SVM_PRODUCTS(X, float32)               \
+  SVM_PRODUCTS(X, float64) SVM_PRODUCTS(X, direct) SVM_PRODUCTS(X, sparse32)           \
+  SVM_PRODUCTS(X, sparse64) SVM_PRODUCTS(X, sparse_direct) SVM_PRODUCTS(X, table)      \
+  X(smo_float32) X(smo_float64) X(descend_float32) X(descend_float64)                  \
+  X(combine_float32) X(combine_float64) X(split_rows) X(scan_variables) X(pick_set)
 // clang-format on

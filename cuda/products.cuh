@@ -13,35 +13,31 @@ __device__ __forceinline__ void store_values(const Product& product, const Job* 
   __shared__ TileMemory<T> memory;
 
   const Job& job = jobs[blockIdx.z];
-  const Window a{job.a.index, int(blockIdx.y * kTile), int(*job.a.count)};
-  const Window b{job.b.index, int(blockIdx.x * kTile), int(*job.b.count)};
+  const Window a{&job.a, int(blockIdx.y * kTile)};
+  const Window b{&job.b, int(blockIdx.x * kTile)};
   if (!a.holds(0) || !b.holds(0) || (job.symmetric && b.first < a.first)) return;
-
-  Tile<Engine> tile{memory, product};
-  tile.multiply(a, b, nullptr);
 
   struct alignas(2 * sizeof(T)) Pair {
     T left, right;
   };
   T* const out = static_cast<T*>(job.out);
   const i64 stride = job.stride;
+  const int a_count = a.count(), b_count = b.count();
   const bool mirror = job.symmetric && b.first > a.first;
-#pragma unroll
-  for (int i = 0; i < kPerThread; i++) {
-    T values[kPerThread];
-    tile.row_values(i, values);
-    const int r = a.first + tile.seat.a(i);
+  compute_tile<Engine>(memory, product, a, b, nullptr, [&](int i, const T(&values)[kPerThread]) {
+    const Seat seat;
+    const int r = a.first + seat.a(i);
 #pragma unroll
     for (int j = 0; j < kPerThread; j += 2) {
-      const int c = b.first + tile.seat.b(j);
-      if (r >= a.count || c >= b.count) continue;
+      const int c = b.first + seat.b(j);
+      if (r >= a_count || c >= b_count) continue;
       *reinterpret_cast<Pair*>(out + r * stride + c) = {values[j], values[j + 1]};
       if (mirror) {
         out[c * stride + r] = values[j];
-        if (c + 1 < b.count) out[(c + 1) * stride + r] = values[j + 1];
+        if (c + 1 < b_count) out[(c + 1) * stride + r] = values[j + 1];
       }
     }
-  }
+  });
 }
 
 // The gradient update K(a, b) * weights, in float64, with no kernel value stored.
@@ -58,28 +54,25 @@ __device__ __forceinline__ void sum_values(const Product& product, const Job* jo
 
   const Job& job = jobs[blockIdx.y];
   const int lane = blockIdx.x % kUpdateLanes;
-  const Window a{job.a.index, int(blockIdx.x / kUpdateLanes * kTile), int(*job.a.count)};
-  Window b{job.b.index, lane * kTile, int(*job.b.count)};
+  const Window a{&job.a, int(blockIdx.x / kUpdateLanes * kTile)};
+  Window b{&job.b, lane * kTile};
   if (!a.holds(0) || !b.holds(0)) return;
 
-  Tile<Engine> tile{memory, product};
   Epilogue<T>& epilogue = memory.epilogue();
   for (; b.holds(0); b.first += kUpdateLanes * kTile) {
-    tile.multiply(a, b, job.weights);
+    compute_tile<Engine>(
+        memory, product, a, b, job.weights, [&](int i, const T(&values)[kPerThread]) {
+          const Seat seat;
+          double sum = 0;
 #pragma unroll
-    for (int i = 0; i < kPerThread; i++) {
-      T values[kPerThread];
-      tile.row_values(i, values);
-      double sum = 0;
-#pragma unroll
-      for (int j = 0; j < kPerThread; j++) {
-        sum = fma(epilogue.weights[tile.seat.b(j)], static_cast<double>(values[j]), sum);
-      }
-      // Four neighbouring lanes of the warp hold the same row.
-      sum += __shfl_xor_sync(kAllLanes, sum, 1);
-      sum += __shfl_xor_sync(kAllLanes, sum, 2);
-      if (tile.seat.lane % 4 == 0) epilogue.row_sums[tile.seat.warp_b / 32][tile.seat.a(i)] = sum;
-    }
+          for (int j = 0; j < kPerThread; j++) {
+            sum = fma(epilogue.weights[seat.b(j)], static_cast<double>(values[j]), sum);
+          }
+          // Four neighbouring lanes of the warp hold the same row.
+          sum += __shfl_xor_sync(kAllLanes, sum, 1);
+          sum += __shfl_xor_sync(kAllLanes, sum, 2);
+          if (seat.lane % 4 == 0) epilogue.row_sums[seat.warp_b / 32][seat.a(i)] = sum;
+        });
     __syncthreads();  // every warp's row sums are in
     if (threadIdx.x < kTile && a.holds(threadIdx.x)) {
       double& out = static_cast<double*>(job.out)[lane * job.stride + a.first + threadIdx.x];

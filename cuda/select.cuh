@@ -7,17 +7,6 @@
 
 #include "collectives.cuh"
 
-__device__ __forceinline__ bool can_rise(double beta, double bound) {
-  return beta < fmax(bound, 0.0);
-}
-__device__ __forceinline__ bool can_fall(double beta, double bound) {
-  return beta > fmin(bound, 0.0);
-}
-
-__device__ __forceinline__ int side_of(const Problem& problem, double bound) {
-  return problem.sides == 2 && bound < 0;
-}
-
 // Candidate list 2 * side holds up variables, and the next one down variables.
 // A variable's urgency in them is -g and g.
 __device__ __forceinline__ u64& greatest_urgency(Status& status, int list) {
@@ -52,7 +41,7 @@ __device__ __forceinline__ void scan(const Task* tasks, const Job* updates) {
 #pragma unroll
     for (int list = 0; list < 4; list++) {
       const bool movable = list % 2 == 0 ? can_rise(beta, bound) : can_fall(beta, bound);
-      if (!movable || list / 2 != side_of(problem, bound)) continue;
+      if (!movable || list / 2 != (problem.sides == 2 && bound < 0)) continue;
       const u64 urgency = order_key(list % 2 == 0 ? -g : g);
       extreme[list] = max(extreme[list], urgency);
       if (!taken && urgency > best[list]) {
@@ -74,7 +63,8 @@ __device__ __forceinline__ void scan(const Task* tasks, const Job* updates) {
   }
 }
 
-// Appends each list's most urgent candidates to the kept variables.
+// Appends each list's most urgent candidates to the kept variables, or for kBatches
+// takes the given members.
 //
 // Grid: tasks. A block has at least buckets / kOwned threads.
 __device__ __forceinline__ void pick(const Task* tasks) {
@@ -83,8 +73,20 @@ __device__ __forceinline__ void pick(const Task* tasks) {
   constexpr u64 kNone = ~0ull;
 
   const Problem problem = *tasks[blockIdx.x].problem;
+  const Task& task = tasks[blockIdx.x];
+  const auto enter = [&](int place, int v) {
+    problem.taken[v] = true;
+    problem.set[place] = v;
+    problem.set_row[place] = problem.row[v < problem.rows ? v : v - problem.rows];
+  };
+  if (task.method == kBatches) {
+    for (int k = threadIdx.x; k < task.fresh; k += blockDim.x) enter(k, task.members[k]);
+    if (threadIdx.x == 0) problem.status->size = task.fresh;
+    return;
+  }
+
   const int lists = 2 * problem.sides, buckets = problem.buckets;
-  const int quota = min(int(tasks[blockIdx.x].fresh / lists), buckets);
+  const int quota = min(int(task.fresh / lists), buckets);
   int size = problem.status->kept;
   for (int list = 0; list < lists; list++) {
     const double greatest = from_order_key(greatest_urgency(*problem.status, list));
@@ -111,10 +113,7 @@ __device__ __forceinline__ void pick(const Task* tasks) {
     int at = size + rank.before;
 #pragma unroll
     for (int e = 0; e < kOwned; e++) {
-      if (!joins[e]) continue;
-      problem.taken[variable[e]] = true;
-      problem.set[at] = variable[e];
-      problem.set_row[at++] = problem.row[variable[e] % int(problem.rows)];
+      if (joins[e]) enter(at++, variable[e]);
     }
     size += rank.total;
   }

@@ -1,237 +1,157 @@
-// Second-order SMO on a working set, with one block for each problem.
+// Second-order SMO on a working set.
 //
 // A step takes the up variable i of least gradient, and the down variable j that
 // promises the greatest fall of the objective, (gj - gi)^2 / eta, where
 // eta = Kii + Kjj - 2 Kij. It moves beta_i up and beta_j down by (gj - gi) / eta,
 // or as far as their bounds allow.
 //
-// Steps depend on each other, so their latency is all that matters: the state
-// lives in registers, and a step has two barriers and reads two rows of the tile.
-// Gradients are kept in T, less the middle of their side's extremes, so that
-// rounding is small beside the gap. They only steer; beta is float64, and the true
-// gradients are updated from its change.
+// Steps depend on each other, so only their latency matters. Each has two
+// elections, with one barrier and one read of a row each, and no branches. A key
+// carries its variable's place in its low bits, so that one maximum finds both.
+// That leaves 11 bits to rank by, which is plenty; the step itself is exact.
 #pragma once
 
-#include "engines.cuh"
-#include "select.cuh"
+#include "ptx.cuh"
+#include "working_set.cuh"
 
-// A variable as its owner announces it.
-template <class T>
-struct alignas(16) Nominee {
-  int place;
-  T gradient;
-  T curvature;  // Kii for i, and eta for j
-  double room;  // how far it can move
-};
+constexpr unsigned kPlaceBits = kOwned * kMaxThreads - 1;
 
-// A block-wide choice of the variable with the greatest key. Two elections must
-// alternate, so that each one's barrier protects the other's memory.
-template <class T>
+// A block-wide choice of the greatest key. Two elections must alternate, so that
+// each one's barrier protects the other's memory.
+template <class T, int Threads>
 struct Election {
   struct alignas(8) Ballot {
     unsigned key, raised;
   };
-  Ballot ballots[kMaxThreads / kWarp];
-  Nominee<T> nominees[kMaxThreads / kWarp];
+  Ballot ballots[Threads / kWarp];
+  T values[Threads];
 
-  // Sets winner to the nominee of the first thread with the greatest key, and
-  // reports whether any thread raised the flag.
-  __device__ __forceinline__ bool hold(unsigned key, const Nominee<T>& nominee, bool flag,
-                                       Nominee<T>& winner) {
-    const int lane = threadIdx.x % kWarp, warp = threadIdx.x / kWarp;
-    const unsigned raised = __ballot_sync(kAllLanes, flag);
-    if (lane == first_with_greatest(key)) {
-      ballots[warp] = {key, raised};
-      nominees[warp] = nominee;
-    }
-    __syncthreads();  // every warp's nominee is in
-    const Ballot ballot = lane < int(blockDim.x / kWarp) ? ballots[lane] : Ballot{};
-    winner = nominees[first_with_greatest(ballot.key)];
-    return __ballot_sync(kAllLanes, ballot.raised != 0) != 0;
-  }
+  struct Result {
+    int place;
+    T value;    // that the winner's thread gave
+    bool flag;  // whether any thread raised it
+  };
 
-  static __device__ __forceinline__ int first_with_greatest(unsigned key) {
-    return __ffs(__ballot_sync(kAllLanes, key == ptx::warp_max(key))) - 1;
+  __device__ __forceinline__ Result hold(unsigned key, T value, bool flag, int size) {
+    const unsigned lane = threadIdx.x % kWarp;
+    const Ballot own{ptx::warp_max(key), __ballot_sync(kAllLanes, flag)};
+    if (lane == 0) ballots[threadIdx.x / kWarp] = own;
+    values[threadIdx.x] = value;
+    __syncthreads();  // every warp's ballot is in
+    const Ballot ballot = ballots[min(lane, blockDim.x / kWarp - 1)];
+    // With no candidate, any place may win.
+    const unsigned place = min(ptx::warp_max(ballot.key) & kPlaceBits, unsigned(size - 1));
+    return {int(place), values[place / kOwned], __ballot_sync(kAllLanes, ballot.raised != 0) != 0};
   }
 };
 
-// Keys of positive gains, as precise as 32 bits allow.
-__device__ __forceinline__ unsigned gain_key(float violation, float eta) {
-  return __float_as_uint(__fdividef(violation * violation, eta)) | 1;
-}
-__device__ __forceinline__ unsigned gain_key(double violation, double eta) {
-  return static_cast<unsigned>(__double_as_longlong(violation * violation / eta) >> 32) | 1;
-}
+// The leading bits of a number, which order as it does if it is not negative.
+__device__ __forceinline__ unsigned leading_bits(float x) { return __float_as_uint(x); }
+__device__ __forceinline__ unsigned leading_bits(double x) { return __double_as_longlong(x) >> 32; }
 
-// Returns values[e]. Indexing them would move them out of registers.
+__device__ __forceinline__ float reciprocal(float x) { return ptx::reciprocal_approx(x); }
+__device__ __forceinline__ double reciprocal(double x) { return 1 / x; }
+
+// Returns the value whose place is in a key. Indexing would take it out of registers.
 template <class T>
-__device__ __forceinline__ T element(const T (&values)[kOwned], int e) {
+__device__ __forceinline__ T named_by(unsigned key, const T (&values)[kOwned]) {
   static_assert(kOwned == 4);
   const T a = values[0], b = values[1], c = values[2], d = values[3];
-  const T low = e & 1 ? b : a, high = e & 1 ? d : c;
-  return e & 2 ? high : low;
+  const T low = key & 1 ? b : a, high = key & 1 ? d : c;
+  return key & 2 ? high : low;
 }
 
-// The kOwned variables of one thread.
-template <class T>
-struct Owned {
-  T gradient[kOwned], diagonal[kOwned];
-  double beta[kOwned], bound[kOwned];
-  // Bit kOwned * side + e is set if variable e is on that side and can move so.
-  unsigned up, down;
+// Grid: tasks. A block has at least size / kOwned threads, and at most Threads.
+template <class T, int Threads>
+__device__ __forceinline__ void smo(const Task* tasks, const Job* tiles) {
+  __shared__ Election<T, Threads> first, second;
+  __shared__ double beta[kOwned * Threads];
+  constexpr T kNever = 1e38;  // the gradient of a variable that cannot rise
 
-  __device__ __forceinline__ void classify(int e, int side, double value) {
-    const unsigned bit = 1u << (kOwned * side + e);
-    up = value != limit(e, true) ? up | bit : up & ~bit;
-    down = value != limit(e, false) ? down | bit : down & ~bit;
-  }
-
-  __device__ __forceinline__ double limit(int e, bool rising) const {
-    const double b = element(bound, e);
-    return rising == (b > 0) ? b : 0;
-  }
-
-  __device__ __forceinline__ Nominee<T> nominee(int e, bool rising, T curvature) const {
-    return {int(kOwned * threadIdx.x) + e, element(gradient, e), curvature,
-            fabs(limit(e, rising) - element(beta, e))};
-  }
-
-  // A step that uses up the room lands on the bound exactly.
-  __device__ __forceinline__ void move(const Nominee<T>& nominee, double step, bool rising,
-                                       int side) {
-    if (nominee.place / kOwned != int(threadIdx.x)) return;
-    const int moved = nominee.place % kOwned;
-    const double value = step == nominee.room ? limit(moved, rising)
-                                              : element(beta, moved) + (rising ? step : -step);
+  const WorkingSet<T> set(tasks, tiles);
+  double* const bound = set.problem.change;  // which has no other use until commit
+  T gradient[kOwned] = {}, diagonal[kOwned] = {};
+  // Bit e says whether variable e can rise, can fall, and is on the side in turn.
+  unsigned up = 0, down = 0, in_turn = 0;
+  const int sides = set.problem.sides, max_steps = set.task.max_steps;
 #pragma unroll
-    for (int e = 0; e < kOwned; e++) {
-      const double old = beta[e];
-      beta[e] = e == moved ? value : old;
-    }
-    classify(moved, side, value);
+  for (int e = 0; e < kOwned; e++) {
+    if (!set.owns(e)) continue;
+    const int v = set.variable(e), place = set.first + e;
+    const double b = beta[place] = set.problem.beta[v], limit = bound[place] = set.problem.bound[v];
+    gradient[e] = set.centred_gradient(v);
+    diagonal[e] = set.tile[place * (set.stride + 1)];
+    up |= can_rise(b, limit) << e;
+    down |= can_fall(b, limit) << e;
+    in_turn |= (sides == 1 || limit > 0) << e;
   }
-};
+  const T tolerance = set.task.tolerance;
+  const unsigned next_turn = sides == 1 ? 0 : ~0u;
+  const auto bit_of = [&](int place) {
+    return place / kOwned == int(threadIdx.x) ? 1u << place % kOwned : 0;
+  };
 
-// Runs SMO steps until the set's gap is under the tolerance, and counts them.
-template <class T>
-__device__ __forceinline__ int take_steps(Owned<T>& own, const Task& task, const Job& tile,
-                                          int size) {
-  __shared__ Election<T> first, second;
-  constexpr T kMinCurvature = 1e-12;
-  using Values = Pack<T, kOwned>;
-
-  // Threads past the set read its first values, and ignore them.
-  const int start = kOwned * threadIdx.x;
-  const T* const column = static_cast<const T*>(tile.out) + (start < size ? start : 0);
-  const int stride = tile.stride, sides = task.problem->sides, max_steps = task.max_steps;
-  const T tolerance = task.tolerance;
-
-  int steps = 0;
+  // Threads 0 and 1 store a step's two betas, once everyone has read the old ones.
+  int steps = 0, moved = -1;
+  double moved_beta = 0;
   // The sides take turns, until each in a row has had nothing to do.
-  for (int side = 0, idle = 0; idle < sides && steps < max_steps; side ^= sides - 1) {
-    const unsigned up = own.up >> kOwned * side, down = own.down >> kOwned * side;
+  for (int idle = 0; idle < sides && steps < max_steps; in_turn ^= next_turn) {
+    T offered[kOwned];
     unsigned key = 0;
-    int best = 0;
 #pragma unroll
     for (int e = 0; e < kOwned; e++) {
-      const unsigned urgency = up >> e & 1 ? order_key(static_cast<float>(-own.gradient[e])) : 0;
-      if (urgency > key) key = urgency, best = e;
+      offered[e] = (up & in_turn) >> e & 1 ? gradient[e] : kNever;
+      key = max(key, (~order_key(static_cast<float>(offered[e])) & ~kPlaceBits) | (set.first + e));
     }
-    Nominee<T> i, j;
-    const bool any_up =
-        first.hold(key, own.nominee(best, true, element(own.diagonal, best)), key != 0, i);
-    const Values row_i = *reinterpret_cast<const Values*>(column + i.place * stride);
+    const auto i = first.hold(key, named_by(key, offered), false, set.size);
+    const Pack<T, kOwned> row_i = set.row(i.place);
+    const T kii = set.tile[i.place * (set.stride + 1)];
+    const double bound_i = bound[i.place];
+    if (moved >= 0) beta[moved] = moved_beta;
 
     key = 0;
-    T best_eta = 1;
-    bool unsolved = false;
+    T worst = 0;
 #pragma unroll
     for (int e = 0; e < kOwned; e++) {
-      const T violation = own.gradient[e] - i.gradient;
-      const bool violates = any_up && down >> e & 1 && violation > 0;
-      const T eta = fmax(i.curvature + own.diagonal[e] - 2 * row_i.at[e], kMinCurvature);
-      const unsigned gain = violates ? gain_key(violation, eta) : 0;
-      if (gain > key) key = gain, best = e, best_eta = eta;
-      unsolved |= violates && violation >= tolerance;
+      const bool violates = (down & in_turn) >> e & 1 && gradient[e] > i.value;
+      const T violation = violates ? gradient[e] - i.value : 0;
+      const T eta = fmax(fma(T(-2), row_i.at[e], kii + diagonal[e]), T(kMinCurvature));
+      offered[e] = violation * reciprocal(eta);
+      key = max(key, (leading_bits(violation * offered[e]) & ~kPlaceBits) | (set.first + e));
+      worst = fmax(worst, violation);
     }
-    if (!second.hold(key, own.nominee(best, false, best_eta), unsolved, j)) {
+    const auto j = second.hold(key, named_by(key, offered), worst >= tolerance, set.size);
+    const Pack<T, kOwned> row_j = set.row(j.place);
+    const double bound_j = bound[j.place], beta_i = beta[i.place], beta_j = beta[j.place];
+    if (!j.flag || !(j.value > 0)) {
       idle++;
+      moved = -1;
       continue;
     }
-    const Values row_j = *reinterpret_cast<const Values*>(column + j.place * stride);
 
-    const double step =
-        fmin(static_cast<double>((j.gradient - i.gradient) / j.curvature), fmin(i.room, j.room));
-    own.move(i, step, true, side);
-    own.move(j, step, false, side);
+    const double top = bound_i > 0 ? bound_i : 0, bottom = bound_j < 0 ? bound_j : 0;
+    const double room_i = top - beta_i, room_j = beta_j - bottom;
+    const double room = room_i < room_j ? room_i : room_j, step = j.value < room ? j.value : room;
 #pragma unroll
     for (int e = 0; e < kOwned; e++) {
-      own.gradient[e] = fma(static_cast<T>(step), row_i.at[e] - row_j.at[e], own.gradient[e]);
+      gradient[e] = fma(static_cast<T>(step), row_i.at[e] - row_j.at[e], gradient[e]);
     }
+    // A step that uses up the room lands on the bound exactly.
+    const bool i_lands = step == room_i, j_lands = step == room_j;
+    up = (up | bit_of(j.place)) & ~(i_lands ? bit_of(i.place) : 0);
+    down = (down | bit_of(i.place)) & ~(j_lands ? bit_of(j.place) : 0);
+    moved = threadIdx.x == 0 ? i.place : threadIdx.x == 1 ? j.place : -1;
+    moved_beta =
+        threadIdx.x == 0 ? (i_lands ? top : beta_i + step) : (j_lands ? bottom : beta_j - step);
     idle = 0;
     steps++;
   }
-  return steps;
-}
+  __syncthreads();  // the last step's betas are read
+  if (moved >= 0) beta[moved] = moved_beta;
+  __syncthreads();  // and written
 
-// Optimises each task's working set, whose kernel values its tile job has stored.
-// It lists the changes, keeps the free variables, and zeroes the extremes for scan.
-//
-// Grid: tasks. A block has at least size / kOwned threads. The tile's stride is a
-// multiple of kOwned.
-template <class T>
-__device__ __forceinline__ void optimise(const Task* tasks, const Job* tiles) {
-  const Task& task = tasks[blockIdx.x];
-  const Job& tile = tiles[blockIdx.x];
-  const Problem& problem = *task.problem;
-  Status& status = *problem.status;
-  const int size = status.size, first = kOwned * threadIdx.x;
-
-  Owned<T> own{};
+  double result[kOwned];
 #pragma unroll
-  for (int e = 0; e < kOwned; e++) {
-    if (first + e >= size) continue;
-    const int v = problem.set[first + e];
-    own.beta[e] = problem.beta[v];
-    own.bound[e] = problem.bound[v];
-    own.diagonal[e] = static_cast<const T*>(tile.out)[(first + e) * (tile.stride + 1)];
-    const int side = side_of(problem, own.bound[e]);
-    const double middle = (from_order_key(status.down[side]) - from_order_key(status.up[side])) / 2;
-    own.gradient[e] = problem.gradient[v] - middle;  // NaN on a side that cannot move
-    own.classify(e, side, own.beta[e]);
-  }
-
-  const int steps = take_steps(own, task, tile, size);
-
-  int variable[kOwned], row[kOwned];
-  bool changed[kOwned] = {}, free[kOwned] = {};
-#pragma unroll
-  for (int e = 0; e < kOwned; e++) {
-    if (first + e >= size) continue;
-    variable[e] = problem.set[first + e];
-    row[e] = problem.set_row[first + e];
-    changed[e] = own.beta[e] != problem.beta[variable[e]];
-    free[e] = own.beta[e] != 0 && own.beta[e] != own.bound[e];
-  }
-  const Rank changes = rank_flags(changed);  // also: the set is read, so it may be rewritten
-  const Rank frees = rank_flags(free);
-  const int dropped = max(0, frees.total - int(task.keep));
-  int next_change = changes.before, next_kept = frees.before - dropped;
-#pragma unroll
-  for (int e = 0; e < kOwned; e++) {
-    if (first + e >= size) continue;
-    if (changed[e]) {
-      problem.changed_row[next_change] = row[e];
-      problem.change[next_change++] = own.beta[e] - problem.beta[variable[e]];
-      problem.beta[variable[e]] = own.beta[e];
-    }
-    const bool kept = free[e] && next_kept >= 0;
-    problem.taken[variable[e]] = kept;
-    if (kept) {
-      problem.set[next_kept] = variable[e];
-      problem.set_row[next_kept] = row[e];
-    }
-    next_kept += free[e];
-  }
-  if (threadIdx.x == 0) status = {{}, {}, size, frees.total - dropped, changes.total, steps};
+  for (int e = 0; e < kOwned; e++) result[e] = set.owns(e) ? beta[set.first + e] : 0;
+  set.commit(result, steps);
 }

@@ -1,7 +1,8 @@
 // Rewrites float32 rows in place for SplitEngine.
 #pragma once
 
-#include "engines.cuh"
+#include "abi.cuh"
+#include "ptx.cuh"
 
 // Half precision has a narrow range, so each row is first scaled by the power of
 // two that brings its largest element into [2^14, 2^15), and its Terms by the

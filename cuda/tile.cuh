@@ -1,14 +1,8 @@
 // One block's kTile x kTile kernel values, from rows gathered by index.
-//
-// Slabs flow from global memory through a ring of three buffers, so that two are
-// in flight while the engine multiplies the third. A tile that overhangs a
-// selection repeats its last row, and the caller ignores those values.
 #pragma once
 
-#include "engines.cuh"
 #include "kernel_function.cuh"
-
-constexpr int kStages = 3;
+#include "seat.cuh"
 
 // What a tile needs once its slabs are done.
 template <class T>
@@ -20,9 +14,6 @@ struct Epilogue {
 
 template <class T>
 struct TileMemory {
-  struct Stage {
-    Slab a, b;
-  };
   Stage stages[kStages];
 
   // The epilogue borrows the last stage, which the next tile does not write
@@ -33,83 +24,43 @@ struct TileMemory {
   }
 };
 
-// The rows of a selection from first on.
-struct Window {
-  const int* index;
-  int first, count;
-
-  __device__ __forceinline__ bool holds(int r) const { return first + r < count; }
-  __device__ __forceinline__ int row(int r) const {
-    const int at = min(first + r, count - 1);
-    return index ? index[at] : at;
-  }
-};
-
-template <class Engine>
-struct Tile {
-  using T = typename Engine::Value;
-
-  TileMemory<T>& memory;
-  const Product& product;
-  Seat seat;
+// Calls use(i, values) for each of the thread's rows of A, where values[j] belongs to
+// rows Seat::a(i) and Seat::b(j). B's weights, if there are any, are then in the
+// epilogue, with zeros past the end of B.
+template <class Engine, class T, class Use>
+__device__ __forceinline__ void compute_tile(TileMemory<T>& memory, const Product& product,
+                                             Window a, Window b, const double* weights, Use use) {
   Sums<typename Engine::Sum> sums;
+  Engine::multiply(sums, memory.stages, product, a, b, Seat());
 
-  // Multiplies the rows, and publishes their terms and B's weights, if there are any.
-  __device__ __forceinline__ void multiply(Window a, Window b, const double* weights) {
-    const int pitch = product.pitch, slabs = pitch / kSlab;
-    // Each thread copies one chunk of two rows on each side.
-    const int row = threadIdx.x / kChunks, c = threadIdx.x % kChunks;
-    const int a_rows[2] = {a.row(row), a.row(row + kTile / 2)};
-    const int b_rows[2] = {b.row(row), b.row(row + kTile / 2)};
-    const char* const from_a = product.a.rows + c * kChunk;
-    const char* const from_b = product.b.rows + c * kChunk;
-    // Past the last slab it commits an empty group, so that waits count alike.
-    const auto fetch = [&](int slab, int stage) {
-      if (slab < slabs) {
+  Epilogue<T>& epilogue = memory.epilogue();
+  const int r = threadIdx.x % kTile;
+  const bool of_a = threadIdx.x < kTile;
+  const void* all_terms = of_a ? product.a.terms : product.b.terms;
+  const Terms<T> terms = static_cast<const Terms<T>*>(all_terms)[of_a ? a.row(r) : b.row(r)];
+  const double weight = weights && !of_a && b.holds(r) ? weights[b.first + r] : 0;
+  __syncthreads();  // the stages are read, so the epilogue may take one
+  epilogue.terms[threadIdx.x] = terms;
+  if (!of_a) epilogue.weights[r] = weight;
+  __syncthreads();  // terms and weights are published
+
+  const auto finish = [&](auto kernel_function) {
+    const Seat seat;
 #pragma unroll
-        for (int h = 0; h < 2; h++) {
-          auto& to = memory.stages[stage];
-          ptx::copy16_async(to.a.chunk(row + h * kTile / 2, c),
-                            from_a + slab * kSlab + i64{a_rows[h]} * pitch);
-          ptx::copy16_async(to.b.chunk(row + h * kTile / 2, c),
-                            from_b + slab * kSlab + i64{b_rows[h]} * pitch);
-        }
+    for (int i = 0; i < kPerThread; i++) {
+      T t[kPerThread];
+#pragma unroll
+      for (int j = 0; j < kPerThread; j++) {
+        const Terms<T> x = epilogue.terms[seat.a(i)], y = epilogue.terms[kTile + seat.b(j)];
+        t[j] = fma(static_cast<T>(sums.at(i, j)), x.scale * y.scale, x.offset + y.offset);
       }
-      ptx::commit_copies();
-    };
-    fetch(0, 0);
-    fetch(1, 1);
-
-    sums = {};
-    for (int slab = 0, stage = 0, spare = kStages - 1; slab < slabs; slab++) {
-      ptx::wait_copies<1>();
-      __syncthreads();  // every thread's part of this slab is in, and the spare stage is read
-      fetch(slab + 2, spare);
-      Engine::multiply(sums, memory.stages[stage].a, memory.stages[stage].b, seat);
-      spare = stage;
-      stage = stage == kStages - 1 ? 0 : stage + 1;
+      kernel_function(t);
+      use(i, t);
     }
-
-    const int r = threadIdx.x % kTile;
-    const bool of_a = threadIdx.x < kTile;
-    const void* all_terms = of_a ? product.a.terms : product.b.terms;
-    const Terms<T> terms = static_cast<const Terms<T>*>(all_terms)[of_a ? a.row(r) : b.row(r)];
-    const double weight = weights && !of_a && b.holds(r) ? weights[b.first + r] : 0;
-    __syncthreads();  // the stages are read, so the epilogue may take one
-    memory.epilogue().terms[threadIdx.x] = terms;
-    if (!of_a) memory.epilogue().weights[r] = weight;
-    __syncthreads();  // terms and weights are published
+  };
+  if (product.kind == kRbf) {
+    finish(Gaussian());
+  } else {
+    finish(DotFunction{int(product.kind), int(product.degree)});
   }
-
-  // Sets values[j] to the kernel value of rows seat.a(i) and seat.b(j).
-  __device__ __forceinline__ void row_values(int i, T (&values)[kPerThread]) {
-    const Terms<T>* terms = memory.epilogue().terms;
-    const Terms<T> a = terms[seat.a(i)];
-#pragma unroll
-    for (int j = 0; j < kPerThread; j++) {
-      const Terms<T> b = terms[kTile + seat.b(j)];
-      values[j] = fma(static_cast<T>(sums.at(i, j)), a.scale * b.scale, a.offset + b.offset);
-    }
-    apply_kernel(values, product.kind, product.degree);
-  }
-};
+}

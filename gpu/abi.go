@@ -21,10 +21,12 @@ const (
 	maxBuckets     = 4096
 	owned          = 4
 	maxThreads     = 1024
+	noColumn       = math.MaxInt32
 )
 
 type matrix struct {
 	rows, terms cu.DevicePtr
+	starts      array[int64]
 }
 
 type product struct {
@@ -60,9 +62,10 @@ type problem struct {
 }
 
 type task struct {
-	problem               array[problem]
-	fresh, keep, maxSteps int64
-	tolerance             float64
+	problem                                  array[problem]
+	method, fresh, keep, maxSteps, batchSize int64
+	tolerance, rate                          float64
+	members                                  array[int32]
 }
 
 func (s *status) decode() solver.Status {

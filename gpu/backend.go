@@ -10,7 +10,6 @@ import (
 	"gorgonia.org/cu"
 
 	"github.com/svmgpu/svmgpu/internal/driver"
-	"github.com/svmgpu/svmgpu/internal/operand"
 	"github.com/svmgpu/svmgpu/solver"
 )
 
@@ -94,31 +93,8 @@ func (b *Backend) Device() string { return b.device.info.Name }
 // Variants implements [solver.Backend].
 func (b *Backend) Variants() []solver.Variant { return b.variants }
 
+// MaxSparseDensity implements [solver.Backend]. Tensor cores make zeros cheap.
+func (*Backend) MaxSparseDensity() float64 { return 1.0 / 150 }
+
 // Close frees everything on the GPU. Later use of the backend is an error.
 func (b *Backend) Close() error { return b.device.close() }
-
-// engine names one of cuda/engines.cuh.
-type engine struct {
-	name      string
-	suffix    string // of its kernels
-	precision operand.Precision
-	split     bool // split_rows must rewrite its rows
-}
-
-var engines = []engine{
-	{"tensor-int8", "bytes", operand.Int8, false},
-	{"tensor-split", "split", operand.Float32, true},
-	{"float32", "float32", operand.Float32, false},
-	{"float64", "float64", operand.Float64, false},
-	{"float64-direct", "direct", operand.Direct, false},
-}
-
-type variant struct {
-	engine
-	device *device
-	fault  error
-}
-
-func (v *variant) Name() string                 { return v.name }
-func (v *variant) Precision() operand.Precision { return v.precision }
-func (v *variant) Fault() error                 { return v.fault }

@@ -61,7 +61,7 @@ func openDevice(info Info, options Options) (*device, error) {
 
 func kernelNames() []string {
 	names := []string{
-		"smo_float32", "smo_float64", "combine_float32", "combine_float64",
+		"smo_float32", "smo_float64", "descend_float32", "descend_float64", "combine_float32", "combine_float64",
 		"split_rows", "scan_variables", "pick_set",
 	}
 	for _, e := range engines {
@@ -83,7 +83,9 @@ func (d *device) close() error {
 		if d.module != (cu.Module{}) {
 			errs = append(errs, d.module.Unload())
 		}
-		c.check("closing", errors.Join(append(errs, d.handle.ReleasePrimaryCtx())...))
+		for _, err := range append(errs, d.handle.ReleasePrimaryCtx()) {
+			c.check("closing", err)
+		}
 	})
 	if errors.Is(err, errClosed) {
 		return nil

@@ -5,7 +5,7 @@ package gpu
 import (
 	"context"
 	"fmt"
-	"time"
+	"slices"
 
 	"gorgonia.org/cu"
 
@@ -21,38 +21,59 @@ func pitch(e *operand.Encoding) int {
 	return roundUp(e.Width*e.Precision.ValueSize(), slab)
 }
 
-// matrixBytes returns the device memory for each row of a matrix.
-func matrixBytes(e *operand.Encoding) int { return pitch(e) + 2*e.Precision.ValueSize() }
-
-func (c *client) newMatrix(e *operand.Encoding, count int) matrix {
-	if pitch(e) > stageBytes {
-		c.fail(fmt.Errorf("%d columns in use are too many for the cuda backend", e.Width))
+// rowBytes returns the device memory for a row, or for a sparse one on average.
+func rowBytes(e *operand.Encoding) int {
+	pair := 2 * e.Precision.ValueSize() // a row's terms, and a sparse entry
+	if e.Layout == operand.Sparse {
+		return (e.Width+2)*pair + 8
 	}
-	return matrix{rows: c.alloc(count * pitch(e)), terms: c.alloc(count * 2 * e.Precision.ValueSize())}
+	return pitch(e) + pair
 }
 
 func newProduct(e *operand.Encoding, a, b matrix) product {
 	return product{a, b, int64(pitch(e)), int64(e.Kernel.Kind), int64(e.Kernel.Degree)}
 }
 
-// uploadRows encodes count rows, from first on, straight into the staging memory
-// and queues them for m, so that encoding overlaps with the transfer.
-func (v *variant) uploadRows(ctx context.Context, c *client, m matrix, rows *operand.Rows, first, count int) {
-	defer c.work.Since("upload", time.Now())
+// uploadRows returns a new matrix of count rows, from first on.
+func (v *variant) uploadRows(ctx context.Context, c *client, rows *operand.Rows, first, count int) matrix {
+	send := sendRows[float32]
 	if v.precision.Wide() {
-		sendRows[float64](ctx, c, m, rows, first, count)
-	} else {
-		sendRows[float32](ctx, c, m, rows, first, count)
+		send = sendRows[float64]
 	}
-	if v.split {
+	m := send(ctx, c, rows, first, count)
+	if v.suffix == "split" {
 		const threads = 256
 		c.launch("split_rows", grid{x: ceilDiv(count*warp, threads)}, threads,
 			m.rows, m.terms, cu.DevicePtr(count), cu.DevicePtr(pitch(rows.Encoding)))
 	}
+	return m
 }
 
-func sendRows[T float32 | float64](ctx context.Context, c *client, m matrix, rows *operand.Rows, first, count int) {
+// sendRows encodes straight into the staging memory, so that encoding overlaps with
+// the transfer.
+func sendRows[T float32 | float64](ctx context.Context, c *client, rows *operand.Rows, first, count int) (m matrix) {
+	if rows.Layout == operand.Sparse {
+		m = sendSparse[T](ctx, c, rows, first, count)
+	} else {
+		m = sendDense[T](ctx, c, rows, first, count)
+	}
+	m.terms = newArray[[2]T](c, count).address()
+	c.send(ctx, m.terms, count, view.Size[[2]T](), func(at int, out []byte) {
+		terms := view.As[[2]T](out)
+		for k := range terms {
+			scale, offset := rows.Terms(first + at + k)
+			terms[k] = [2]T{T(scale), T(offset)}
+		}
+	})
+	return m
+}
+
+func sendDense[T float32 | float64](ctx context.Context, c *client, rows *operand.Rows, first, count int) matrix {
 	size := pitch(rows.Encoding)
+	if size > stageBytes {
+		c.fail(fmt.Errorf("%d dense columns are too many for the cuda backend", rows.Width))
+	}
+	m := matrix{rows: c.alloc(count * size)}
 	c.send(ctx, m.rows, count, size, func(at int, out []byte) {
 		buf := rows.X.NewBuffer()
 		for i := first + at; len(out) > 0; i, out = i+1, out[size:] {
@@ -63,11 +84,25 @@ func sendRows[T float32 | float64](ctx context.Context, c *client, m matrix, row
 			}
 		}
 	})
-	c.send(ctx, m.terms, count, view.Size[[2]T](), func(at int, out []byte) {
-		terms := view.As[[2]T](out)
-		for k := range terms {
-			scale, offset := rows.Terms(first + at + k)
-			terms[k] = [2]T{T(scale), T(offset)}
+	return m
+}
+
+func sendSparse[T float32 | float64](ctx context.Context, c *client, rows *operand.Rows, first, count int) matrix {
+	starts := make([]int64, count+1)
+	for r := range count {
+		starts[r+1] = starts[r] + int64(rows.Length(first+r)) + 1
+	}
+	total := int(starts[count])
+	m := matrix{rows: newArray[operand.Entry[T]](c, total).address(), starts: uploaded(ctx, c, starts)}
+	c.send(ctx, m.rows, total, view.Size[operand.Entry[T]](), func(at int, bytes []byte) {
+		// The part may begin and end inside a row.
+		r, _ := slices.BinarySearch(starts, int64(at+1))
+		buf, skip := rows.X.NewBuffer(), at-int(starts[r-1])
+		var entries []operand.Entry[T]
+		for out := view.As[operand.Entry[T]](bytes); len(out) > 0; r, skip = r+1, 0 {
+			entries = append(operand.AppendEntries(entries[:0], rows, first+r-1, buf), operand.Entry[T]{Column: noColumn})
+			out = out[copy(out, entries[skip:]):]
 		}
 	})
+	return m
 }

@@ -3,6 +3,7 @@
 package gpu
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -34,7 +35,7 @@ func (p *pool) available() int { return p.budget - p.held }
 
 func (p *pool) freeSpare() (err error) {
 	for _, b := range p.spare {
-		err = errors.Join(err, cu.MemFree(b.address))
+		err = cmp.Or(err, cu.MemFree(b.address))
 	}
 	p.spare = nil
 	return err

@@ -32,8 +32,7 @@ func (v *variant) Predict(ctx context.Context, vectors *operand.Rows, sums []sol
 		start[s+1], indices[s], coefs[s] = start[s]+int64(len(sum.Index)), sum.Index, sum.Coef
 	}
 	err := p.do(func() {
-		p.vectors = p.newMatrix(vectors.Encoding, vectors.Count)
-		v.uploadRows(ctx, p.client, p.vectors, vectors, 0, vectors.Count)
+		p.vectors = v.uploadRows(ctx, p.client, vectors, 0, vectors.Count)
 		p.start = uploaded(ctx, p.client, start)
 		p.index = uploaded(ctx, p.client, indices...)
 		p.coef = uploaded(ctx, p.client, coefs...)
@@ -54,27 +53,27 @@ func (p *predictor) Evaluate(ctx context.Context, x *operand.Rows, first, count 
 	return p.do(func() {
 		defer p.releaseFrom(len(p.buffers))
 		c, precision := p.client, p.variant.precision
-		perRow := matrixBytes(x.Encoding) + p.vectorCount*precision.ValueSize() + 8*p.sumCount
-		const descriptors = 1 << 10
-		block := min(count, max(2, min(blockBytes, p.pool.available()-descriptors)/perRow))
+		perRow := rowBytes(x.Encoding) + p.vectorCount*precision.ValueSize() + 8*p.sumCount
+		// Half leaves room for sparse rows that are longer than usual.
+		block := min(count, max(2, min(blockBytes, p.pool.available()/2)/perRow))
 		if block < count && block > tile {
 			block -= block % tile
 		}
 		stride := roundUp(block, 2)
-		rows := p.newMatrix(x.Encoding, block)
 		stored := p.alloc(p.vectorCount * stride * precision.ValueSize())
 		out := newArray[float64](c, p.sumCount*block)
 		counts := newArray[int64](c, 2)
-		products := uploaded(ctx, c, []product{newProduct(x.Encoding, p.vectors, rows)})
 		jobs := uploaded(ctx, c, []job{{
 			a: selection{count: counts}, b: selection{count: counts.from(1)}, out: stored, stride: int64(stride),
 		}})
 
 		const combineThreads = 128
-		pieces := make([][]float64, p.sumCount)
+		pieces, shared := make([][]float64, p.sumCount), len(p.buffers)
 		for done := 0; done < count && p.err == nil; done += block {
 			n := min(block, count-done)
-			p.variant.uploadRows(ctx, c, rows, x, first+done, n)
+			p.releaseFrom(shared)
+			rows := p.variant.uploadRows(ctx, c, x, first+done, n)
+			products := uploaded(ctx, c, []product{newProduct(x.Encoding, p.vectors, rows)})
 			upload(ctx, c, counts, []int64{int64(p.vectorCount), int64(n)})
 			p.launch("store_"+p.variant.suffix, grid{x: ceilDiv(n, tile), y: ceilDiv(p.vectorCount, tile)}, productThreads,
 				products.address(), jobs.address())

@@ -14,6 +14,7 @@ type round struct {
 	of             []solver.Task
 	tasks          []task
 	tiles, updates []job
+	members        [][]int32
 	sizes          []int // upper bounds on the working sets
 	// The largest among the problems, which size the grids.
 	rows, buckets int
@@ -21,11 +22,17 @@ type round struct {
 
 func (w *workspace) newRound(tasks []solver.Task) *round {
 	r := &round{of: tasks}
+	members := w.on.members
 	for _, t := range tasks {
+		t.Fresh += len(t.Members)
 		p, on := &w.problems[t.Problem], w.on.problems.from(t.Problem)
 		size := min(int(w.last[t.Problem].kept)+t.Fresh, w.setCapacity(p))
 		set := selection{p.setRow, p.status.field(sizeField)}
-		r.tasks = append(r.tasks, task{on, int64(t.Fresh), int64(t.Keep), int64(t.MaxSteps), t.Tolerance})
+		r.tasks = append(r.tasks, task{
+			on, int64(t.Method), int64(t.Fresh), int64(t.Keep), int64(t.MaxSteps), int64(t.BatchSize),
+			t.Tolerance, t.Rate, members,
+		})
+		r.members, members = append(r.members, t.Members), members.from(len(t.Members))
 		r.tiles = append(r.tiles, job{a: set, b: set, stride: int64(tileStride(size)), symmetric: 1})
 		r.updates = append(r.updates, job{
 			a:   selection{p.row, on.field(rowsField)},
@@ -49,7 +56,10 @@ func (w *workspace) Step(ctx context.Context, tasks []solver.Task) ([]solver.Sta
 	if len(tasks) == 0 {
 		return nil, nil
 	}
-	r := w.newRound(tasks)
+	r, method := w.newRound(tasks), "descend_"
+	if tasks[0].Method == solver.Pairs {
+		method = "smo_"
+	}
 	err := w.do(func() {
 		ends := w.placeTiles(r)
 		w.sendRound(ctx, r)
@@ -57,12 +67,12 @@ func (w *workspace) Step(ctx context.Context, tasks []solver.Task) ([]solver.Sta
 		w.launch("pick_set", grid{x: len(tasks)}, max(warp, r.buckets/owned), w.on.tasks.address())
 		first := 0
 		for _, end := range ends {
-			size := slices.Max(r.sizes[first:end])
+			size := max(1, slices.Max(r.sizes[first:end]))
 			tiles, side := w.on.jobs.from(len(tasks)+first).address(), ceilDiv(size, tile)
 			w.lap("tiles")
 			w.launch("store_"+w.variant.suffix, grid{side, side, end - first}, productThreads, w.product.address(), tiles)
-			w.lap("smo")
-			w.launch("smo_"+w.variant.precision.ValueType(), grid{x: end - first}, roundUp(ceilDiv(size, owned), warp),
+			w.lap("steps")
+			w.launch(method+w.variant.precision.ValueType(), grid{x: end - first}, roundUp(ceilDiv(size, owned), warp),
 				w.on.tasks.from(first).address(), tiles)
 			first = end
 		}
@@ -81,7 +91,7 @@ func (w *workspace) placeTiles(r *round) (ends []int) {
 	if most := w.tiles.size + w.pool.available(); need > w.tiles.size && most > w.tiles.size {
 		// Working sets grow over the first rounds, and allocating is slow.
 		w.releaseFrom(w.tilesAt)
-		size := max(min(tune("SLACK", 8)*need, need+1<<30, most), w.tileBytes(slices.Max(r.sizes)))
+		size := max(min(8*need, need+1<<30, most), w.tileBytes(slices.Max(r.sizes)))
 		w.tiles = buffer{w.alloc(size), size}
 	}
 	used := 0
@@ -100,6 +110,7 @@ func (w *workspace) placeTiles(r *round) (ends []int) {
 
 func (w *workspace) sendRound(ctx context.Context, r *round) {
 	upload(ctx, w.client, w.on.tasks, r.tasks)
+	upload(ctx, w.client, w.on.members, r.members...)
 	upload(ctx, w.client, w.on.jobs, r.updates, r.tiles)
 }
 

@@ -3,9 +3,10 @@
 package gpu
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"sort"
+	"time"
 	"unsafe"
 
 	"gorgonia.org/cu"
@@ -43,7 +44,7 @@ func (c *client) openStaging() {
 func (s *staging) free() error {
 	err := driver.FreePinned(s.memory)
 	for i := range s.done {
-		err = errors.Join(err, cu.DestroyEvent(&s.done[i]))
+		err = cmp.Or(err, cu.DestroyEvent(&s.done[i]))
 	}
 	return err
 }
@@ -59,6 +60,7 @@ func (c *client) nextStage(size int) ([]byte, cu.Event) {
 // send queues the upload of count items of size bytes, at most stageBytes each.
 // fill writes the items from first on into out, and runs on several threads.
 func (c *client) send(ctx context.Context, to cu.DevicePtr, count, size int, fill func(first int, out []byte)) {
+	defer c.work.Since("upload", time.Now())
 	for first := 0; first < count && c.err == nil; first += stageBytes / size {
 		items := min(count-first, stageBytes/size)
 		stage, done := c.nextStage(items * size)

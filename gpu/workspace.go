@@ -39,6 +39,7 @@ type workspace struct {
 		statuses array[status]
 		tasks    array[task]
 		jobs     array[job]
+		members  array[int32]
 	}
 	tiles buffer
 }
@@ -48,8 +49,7 @@ func (v *variant) Train(ctx context.Context, rows *operand.Rows, groups [][]int3
 	w := &workspace{client: v.device.newClient(), variant: v, groups: groups}
 	err := w.do(func() {
 		w.measureFreeMemory()
-		m := w.newMatrix(rows.Encoding, rows.Count)
-		v.uploadRows(ctx, w.client, m, rows, 0, rows.Count)
+		m := v.uploadRows(ctx, w.client, rows, 0, rows.Count)
 		w.product = uploaded(ctx, w.client, []product{newProduct(rows.Encoding, m, m)})
 		w.room, w.stateAt = w.pool.available(), len(w.buffers)
 	})
@@ -89,7 +89,7 @@ func (p *problem) candidateCount() int          { return int(2 * p.sides * p.buc
 
 // stateBytes returns the device memory that Load takes for a problem.
 func (w *workspace) stateBytes(p *problem) int {
-	const perVariable, perRow, perMember = 3*8 + 1, 4 + updateLanes*8, 3*4 + 8
+	const perVariable, perRow, perMember = 3*8 + 1, 4 + updateLanes*8, 4*4 + 8
 	const perStart = 4 + 8 // a row's place among the starting coefficients
 	return perVariable*int(p.variables) + (perRow+perStart)*int(p.rows) + perMember*w.setCapacity(p) +
 		4*p.candidateCount() + view.Size[problem]() + view.Size[status]() + view.Size[task]() + 2*view.Size[job]()
@@ -171,6 +171,7 @@ func (w *workspace) place(ctx context.Context) {
 	c := w.client
 	w.on.problems, w.on.statuses = newArray[problem](c, count), newArray[status](c, count)
 	w.on.tasks, w.on.jobs = newArray[task](c, count), newArray[job](c, 2*count)
+	w.on.members = newArray[int32](c, members)
 	sums := newArray[float64](c, updateLanes*rowCount)
 	next := problem{
 		row:        newArray[int32](c, rowCount),
@@ -185,7 +186,6 @@ func (w *workspace) place(ctx context.Context) {
 		change:     newArray[float64](c, members),
 		status:     w.on.statuses,
 	}
-	defer w.work.Since("upload", time.Now())
 	upload(ctx, c, next.row, rows...)
 	upload(ctx, c, next.bound, w.column(func(s *solver.State) []float64 { return s.Bound })...)
 	upload(ctx, c, next.beta, w.column(betaOf)...)

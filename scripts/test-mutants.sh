@@ -35,4 +35,4 @@ conforms build/emulator || fail "the suite fails without a planted bug; see $mut
 catch "a removed barrier" tile.cuh \
   '/__syncthreads();.*the stages are read/d' '--- FAIL: TestConformance'
 catch "an out-of-range store" products.cuh \
-  's/if (r >= a.count || c >= b.count) continue;/if (c >= b.count) continue;/' 'out-of-range'
+  's/if (r >= a_count || c >= b_count) continue;/if (c >= b_count) continue;/' 'out-of-range'

@@ -15,7 +15,8 @@ import (
 )
 
 const (
-	auditProbes = 24 // gradients recomputed in each audit
+	// The gradients recomputed at the end of a wave, and on the way.
+	finalProbes, interimProbes = 24, 4
 	// auditProblems of a wave share the probes, so that each support vector,
 	// once decoded, serves several of them.
 	auditProblems = 8
@@ -27,13 +28,22 @@ type inquiry struct {
 	*member
 	support   Sum
 	variables []int // the probes
+	rows      []int
 	vectors   []dataset.Vector
+}
+
+func (s *solve) finalAudit(ctx context.Context, w wave) error {
+	miss, err := s.audit(ctx, w, finalProbes)
+	if err == nil {
+		s.result.AuditError = max(s.result.AuditError, miss)
+	}
+	return err
 }
 
 // audit synchronises the wave and recomputes some of its gradients from the
 // original rows, in float64 and with direct differences. It returns the worst
 // error, and an inexactError if that is well over the tolerance.
-func (s *solve) audit(ctx context.Context, w wave) (float64, error) {
+func (s *solve) audit(ctx context.Context, w wave, probes int) (float64, error) {
 	if err := s.workspace.Sync(ctx); err != nil {
 		return 0, err
 	}
@@ -41,7 +51,7 @@ func (s *solve) audit(ctx context.Context, w wave) (float64, error) {
 	problems := s.auditedProblems(w)
 	inquiries := make([]inquiry, len(problems))
 	err := parallel.For(ctx, s.Threads, len(problems), func(_, i int) {
-		inquiries[i] = s.newInquiry(w[problems[i]], max(2, auditProbes/len(problems)))
+		inquiries[i] = s.newInquiry(w[problems[i]], max(2, probes/len(problems)))
 	})
 	if err != nil {
 		return 0, err
@@ -64,7 +74,7 @@ func (s *solve) audit(ctx context.Context, w wave) (float64, error) {
 		for k := p.first; k < min(len(p.support.Index), p.first+auditTerms); k++ {
 			vector := s.batch.X.Row(int(p.support.Index[k]), buf)
 			for j, probe := range p.vectors {
-				p.sums[j] += p.support.Coef[k] * s.batch.Kernel.Eval(vector, probe)
+				p.sums[j] += p.support.Coef[k] * s.batch.Kernel.Between(vector, probe, p.rows[j])
 			}
 		}
 	})
@@ -121,7 +131,7 @@ func (s *solve) newInquiry(m *member, probes int) inquiry {
 	q.support = m.Support(s.batch.Groups)
 	spaced := operand.Spaced(len(q.support.Index), probes-1)
 	probe := func(v int, row int32) {
-		q.variables = append(q.variables, v)
+		q.variables, q.rows = append(q.variables, v), append(q.rows, int(row))
 		q.vectors = append(q.vectors, s.batch.X.Row(int(row), s.batch.X.NewBuffer()))
 	}
 	v, longest, longestRow := 0, 0, s.batch.Groups[m.Groups[0]][0]

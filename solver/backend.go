@@ -12,21 +12,23 @@ type Backend interface {
 	Name() string
 	// Device describes the hardware.
 	Device() string
-	// Variants lists the backend's ways to compute kernel values, in rising order
-	// of precision, and for one precision the fastest first.
+	// Variants lists the backend's ways to compute kernel values: those of a layout
+	// in rising order of precision, and for one format the fastest first.
 	Variants() []Variant
+	// MaxSparseDensity is the share of non-zeros up to which sparse arithmetic wins.
+	MaxSparseDensity() float64
 }
 
 // Variant is a backend fixed to one way of computing kernel values. The rows
-// given to it are encoded in its precision.
+// given to it are encoded in its format.
 type Variant interface {
 	Name() string
-	Precision() operand.Precision
+	Format() operand.Format
 	// Fault says why the variant must not be used, or is nil.
 	Fault() error
 	// Train packs the groups' rows for a batch.
 	Train(ctx context.Context, rows *operand.Rows, groups [][]int32) (Workspace, error)
-	// Predict packs the vectors of an expansion.
+	// Predict packs the vectors of an expansion. The Table layout has no use for it.
 	Predict(ctx context.Context, vectors *operand.Rows, sums []Sum) (Predictor, error)
 }
 
@@ -62,16 +64,42 @@ type WorkingSet struct {
 //     others: for each side in equal shares, the up variables with the least
 //     gradient and the down variables with the greatest. The ranking may be
 //     approximate, but not for the first of each.
-//  2. Second-order SMO runs on the set until its gap is under Tolerance, or for
-//     MaxSteps.
+//  2. The Method runs on the set until its gap is under Tolerance, or for MaxSteps.
 //  3. Every gradient is brought up to date.
 //  4. The set's free variables are kept, or the Keep newest of them.
+//
+// All the tasks of a round have the same Method.
 type Task struct {
 	Problem     int // an index into the loaded states
+	Method      Method
 	Fresh, Keep int
 	Tolerance   float64
 	MaxSteps    int
+
+	// For Batches, the set is Members, and the fields from Fresh on are zero.
+	Members   []int32
+	BatchSize int
+	Rate      float64
 }
+
+// Method is a way to optimise a working set.
+type Method int
+
+// The methods. cuda/abi.cuh repeats the values.
+const (
+	// Pairs is SMO with second-order selection.
+	Pairs Method = iota
+	// Spectral takes steps from [Project] on the whole set, at rates that follow
+	// the curvature of the last step (Barzilai and Borwein's). The objective may
+	// rise in a step, as the method needs, but never to where the round began.
+	Spectral
+	// Batches takes one such step on each BatchSize consecutive variables, at the
+	// given Rate. The objective never rises.
+	Batches
+)
+
+// maxDescentSet is the most variables in a working set of Spectral or Batches.
+const maxDescentSet = 2048
 
 // Status describes a problem after a round.
 type Status struct {

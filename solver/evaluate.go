@@ -11,10 +11,14 @@ import (
 	"github.com/svmgpu/svmgpu/dataset"
 	"github.com/svmgpu/svmgpu/internal/kernel"
 	"github.com/svmgpu/svmgpu/internal/operand"
+	"github.com/svmgpu/svmgpu/internal/parallel"
 )
 
 // Expansion is a list of sums over one set of vectors, such as the decision
 // functions of every pair of classes. Each kernel value serves all the sums.
+//
+// For a precomputed kernel, Vectors has one column, with each vector's row in the
+// training matrix, and the rows to evaluate hold their values with all of those.
 type Expansion struct {
 	Kernel  kernel.Func
 	Vectors dataset.Matrix
@@ -68,7 +72,11 @@ func (e *Evaluator) Evaluate(ctx context.Context, x dataset.Matrix, emit func(fi
 	for first := 0; first < n; {
 		count := min(block, n-first)
 		out := values[:count*sums]
-		if vectorCount > 0 {
+		if e.expansion.Kernel.Kind == kernel.Precomputed {
+			if err := e.lookUp(ctx, x, first, count, out); err != nil {
+				return err
+			}
+		} else if vectorCount > 0 {
 			var err error
 			if rows == nil {
 				if packed, rows, err = e.prepare(ctx, x, least); err != nil {
@@ -87,6 +95,29 @@ func (e *Evaluator) Evaluate(ctx context.Context, x dataset.Matrix, emit func(fi
 		first += count
 	}
 	return nil
+}
+
+// lookUp evaluates a precomputed kernel, which leaves a backend nothing to compute.
+func (e *Evaluator) lookUp(ctx context.Context, x dataset.Matrix, first, count int, values []float64) error {
+	vectors := e.expansion.Vectors
+	n, _ := vectors.Dims()
+	columns, buf := make([]int, n), vectors.NewBuffer()
+	for v := range columns {
+		columns[v] = int(floats.Sum(vectors.Row(v, buf).Value))
+	}
+	return parallel.Ranges(ctx, e.threads, count, 64, func(_, lo, hi int) {
+		buf := x.NewBuffer()
+		for r := lo; r < hi; r++ {
+			row := x.Row(first+r, buf)
+			for s, sum := range e.expansion.Sums {
+				total := 0.0
+				for k, v := range sum.Index {
+					total += sum.Coef[k] * e.expansion.Kernel.Between(row, dataset.Vector{}, columns[v])
+				}
+				values[s*count+r] = total
+			}
+		}
+	})
 }
 
 // prepare returns the vectors and x in one encoding, of at least the given precision.

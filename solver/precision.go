@@ -35,16 +35,18 @@ func choose(ctx context.Context, backend Backend, x dataset.Matrix, f kernel.Fun
 ) (arithmetic, error) {
 	var last arithmetic
 	failure := errNoVariant
+	layout := operand.ChooseLayout(x, f, backend.MaxSparseDensity())
 	for _, variant := range backend.Variants() {
-		if variant.Precision() < least {
+		format := variant.Format()
+		if format.Layout != layout || format.Precision < least {
 			continue
 		}
 		if fault := variant.Fault(); fault != nil {
 			failure = fmt.Errorf("%w: %w", errNoVariant, fault)
 			continue
 		}
-		least = variant.Precision() + 1
-		encoding := operand.NewEncoding(x, f, variant.Precision())
+		least = format.Precision + 1
+		encoding := operand.NewEncoding(x, f, format)
 		if encoding == nil {
 			continue
 		}

@@ -9,9 +9,10 @@ type schedule struct {
 	status    Status
 	firstGap  float64
 	idle      bool // the last round changed nothing
-	// The gap when it last halved, and the effort since.
-	milestone               float64
-	roundsSince, stepsSince int
+	// The gap when it last halved, and the rounds since: all, and in units of
+	// rounds that use up their steps.
+	milestone, effortSince float64
+	roundsSince            int
 }
 
 func (s *schedule) begin(status Status) {
@@ -19,33 +20,38 @@ func (s *schedule) begin(status Status) {
 	*s = schedule{variables: s.variables, status: status, firstGap: gap, milestone: gap}
 }
 
-func (s *schedule) advance(status Status) {
+func (s *schedule) advance(task Task, status Status) {
 	s.status = status
 	s.idle = status.Changed == 0
 	s.roundsSince++
-	s.stepsSince += status.Steps
+	s.effortSince += float64(status.Steps) / float64(max(1, task.MaxSteps))
 	if gap := status.Gap(); gap <= s.milestone/2 {
-		s.milestone, s.roundsSince, s.stepsSince = gap, 0, 0
+		s.milestone, s.roundsSince, s.effortSince = gap, 0, 0
 	}
 }
 
 // stalled allows for the gap of a healthy solve rising and falling for long: it
 // stays near its first value until most support vectors have had their turn.
 func (s *schedule) stalled() bool {
-	return s.idle || s.roundsSince > 5000+s.variables/16 || s.stepsSince > 50_000_000+1000*s.variables
+	return s.idle || s.roundsSince > 5000+s.variables/16 || s.effortSince > float64(1000+s.variables/50)
 }
 
 // task sizes the next round. Solving the set much further than a tenth of the gap
 // is wasted, since the variables outside it have yet to respond.
-func (s *schedule) task(problem int, limits WorkingSet, tol float64) Task {
+func (s *schedule) task(problem int, method Method, limits WorkingSet, tol float64) Task {
+	maxSteps := 50_000 // few enough to notice a cancellation
+	if method == Spectral {
+		limits.Size, maxSteps = min(limits.Size, maxDescentSet), 300
+	}
 	// Every round pays again for the kept variables, so newcomers grow with them.
 	fresh := min(max(limits.Fresh, s.status.Kept/2), limits.Size-s.status.Kept)
 	return Task{
 		Problem:   problem,
+		Method:    method,
 		Fresh:     fresh,
 		Keep:      limits.Size - max(limits.Fresh, limits.Size/4),
 		Tolerance: max(tol/2, s.status.Gap()/10),
-		MaxSteps:  50_000, // short enough to notice a cancellation
+		MaxSteps:  maxSteps,
 	}
 }
 

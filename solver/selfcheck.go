@@ -5,6 +5,10 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
+	"sync"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/svmgpu/svmgpu/dataset"
 	"github.com/svmgpu/svmgpu/internal/kernel"
@@ -14,7 +18,7 @@ import (
 // Check is the outcome of comparing one variant with the host.
 type Check struct {
 	Arithmetic string
-	Error      float64 // the worst relative error of a kernel value
+	Error      float64 // the worst relative error of a sum
 	Err        error   // nil if the variant agrees
 }
 
@@ -27,12 +31,13 @@ func SelfCheck(ctx context.Context, backend Backend) []Check {
 	return checks
 }
 
-// CheckVariant compares a small tile of a variant's RBF values with plain float64.
+// CheckVariant compares a variant with plain float64 on a small tile of RBF values,
+// as summed for a gradient and for a prediction.
 func CheckVariant(ctx context.Context, variant Variant) Check {
 	check := Check{Arithmetic: variant.Name()}
 	check.Error, check.Err = tileError(ctx, variant)
-	limit := 1e-5
-	if variant.Precision().Wide() {
+	limit := 2e-6
+	if variant.Format().Precision.Wide() {
 		limit = 1e-13
 	}
 	if agrees := check.Error <= limit; check.Err == nil && !agrees {
@@ -41,35 +46,84 @@ func CheckVariant(ctx context.Context, variant Variant) Check {
 	return check
 }
 
-func tileError(ctx context.Context, variant Variant) (float64, error) {
+// checkTile is a small problem, its kernel values, and its gradient Kβ.
+type checkTile struct {
+	x        *dataset.Bytes
+	kernel   kernel.Func
+	values   *dataset.Dense[float64]
+	beta     Sum
+	gradient []float64
+}
+
+var newCheckTile = sync.OnceValue(func() *checkTile {
 	const n, width = 70, 75 // ragged against every block size
 	random := rand.New(rand.NewPCG(1, 2))
-	x := &dataset.Bytes{Rows: n, Cols: width, Data: make([]uint8, n*width), Scale: make([]float64, n)}
-	for k := range x.Data {
-		x.Data[k] = uint8(random.Uint32())
+	t := &checkTile{
+		x:      &dataset.Bytes{Rows: n, Cols: width},
+		kernel: kernel.Func{Kind: kernel.RBF, Gamma: 4.0 / width},
+		values: &dataset.Dense[float64]{Rows: n, Cols: n},
 	}
-	sums := make([]Sum, n)
 	for i := range n {
-		x.Scale[i] = (1 + random.Float64()) / 512
-		sums[i] = Sum{Index: []int32{int32(i)}, Coef: []float64{1}}
+		t.x.Scale = append(t.x.Scale, (1+random.Float64())/512)
+		t.beta.Index, t.beta.Coef = append(t.beta.Index, int32(i)), append(t.beta.Coef, 1+random.Float64())
+		for range width {
+			t.x.Data = append(t.x.Data, uint8(max(0, random.IntN(320)-64)))
+		}
 	}
-	f := kernel.Func{Kind: kernel.RBF, Gamma: 4.0 / width}
-	rows, err := operand.NewEncoding(x, f, variant.Precision()).Bind(ctx, x, 1)
+	bufA, bufB := t.x.NewBuffer(), t.x.NewBuffer()
+	for i := range n {
+		for j := range n {
+			t.values.Data = append(t.values.Data, t.kernel.Eval(t.x.Row(i, bufA), t.x.Row(j, bufB)))
+		}
+		t.gradient = append(t.gradient, floats.Dot(t.values.Data[i*n:], t.beta.Coef))
+	}
+	return t
+})
+
+func tileError(ctx context.Context, variant Variant) (worst float64, err error) {
+	t, format := newCheckTile(), variant.Format()
+	x, f := dataset.Matrix(t.x), t.kernel
+	if format.Layout == operand.Table {
+		x, f = t.values, kernel.Func{Kind: kernel.Precomputed}
+	}
+	rows, err := operand.NewEncoding(x, f, format).Bind(ctx, x, 1)
 	if err != nil {
 		return 0, err
 	}
-	predictor, err := variant.Predict(ctx, rows, sums)
+	sums, err := t.trained(ctx, variant, rows)
+	if err == nil && format.Layout != operand.Table {
+		var predicted []float64
+		predicted, err = t.predicted(ctx, variant, rows)
+		sums = append(sums, predicted...)
+	}
+	for k, sum := range sums {
+		worst = max(worst, math.Abs(sum/t.gradient[k%len(t.gradient)]-1))
+	}
+	return worst, err
+}
+
+func (t *checkTile) trained(ctx context.Context, variant Variant, rows *operand.Rows) ([]float64, error) {
+	w, err := variant.Train(ctx, rows, [][]int32{t.beta.Index})
 	if err != nil {
-		return 0, err
+		return nil, err
+	}
+	defer w.Close()
+	state := &State{
+		Problem: &Problem{Groups: []int{0}},
+		Bound:   t.beta.Coef, Beta: slices.Clone(t.beta.Coef), Gradient: make([]float64, rows.Count),
+	}
+	if _, err := w.Load(ctx, []*State{state}); err != nil {
+		return nil, err
+	}
+	return state.Gradient, w.Sync(ctx)
+}
+
+func (t *checkTile) predicted(ctx context.Context, variant Variant, rows *operand.Rows) ([]float64, error) {
+	predictor, err := variant.Predict(ctx, rows, []Sum{t.beta})
+	if err != nil {
+		return nil, err
 	}
 	defer predictor.Close()
-	values := make([]float64, n*n)
-	if err := predictor.Evaluate(ctx, rows, 0, n, values); err != nil {
-		return 0, err
-	}
-	worst, bufA, bufB := 0.0, x.NewBuffer(), x.NewBuffer()
-	for k, got := range values {
-		worst = max(worst, math.Abs(got/f.Eval(x.Row(k/n, bufA), x.Row(k%n, bufB))-1))
-	}
-	return worst, nil
+	values := make([]float64, rows.Count)
+	return values, predictor.Evaluate(ctx, rows, 0, rows.Count, values)
 }

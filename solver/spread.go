@@ -24,6 +24,8 @@ type spread []Backend
 
 func (s spread) Name() string { return s[0].Name() }
 
+func (s spread) MaxSparseDensity() float64 { return s[0].MaxSparseDensity() }
+
 func (s spread) Device() string {
 	names := make([]string, len(s))
 	for i, backend := range s {

@@ -1,7 +1,6 @@
 package solver
 
 import (
-	"context"
 	"math"
 	"time"
 )
@@ -36,17 +35,4 @@ func (p TracePoint) With(states []*State) TracePoint {
 		}
 	}
 	return p
-}
-
-func (s *solve) trace(ctx context.Context, w wave) error {
-	if s.Trace == nil {
-		return nil
-	}
-	if err := s.workspace.Sync(ctx); err != nil {
-		return err
-	}
-	point := s.finished.With(w.states())
-	point.Iteration, point.Time = s.result.Work.Rounds, time.Since(s.started)
-	s.Trace(point)
-	return nil
 }

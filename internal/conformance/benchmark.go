@@ -17,16 +17,19 @@ import (
 // zeros, and are not byte multiples unless the variant needs that.
 func BenchmarkKernelRows(b *testing.B, backend solver.Backend, changed, n, width int) {
 	for _, variant := range backend.Variants() {
+		if variant.Format().Layout != operand.Dense {
+			continue
+		}
 		b.Run(variant.Name(), func(b *testing.B) {
 			ctx, random := context.Background(), rand.New(rand.NewPCG(1, 1))
 			x := &dataset.Dense[float32]{Rows: n, Cols: width, Data: make([]float32, n*width)}
 			for k := range x.Data {
-				if x.Data[k] = random.Float32(); variant.Precision() == operand.Int8 {
+				if x.Data[k] = random.Float32(); variant.Format().Precision == operand.Int8 {
 					x.Data[k] = float32(1+random.IntN(255)) / 255
 				}
 			}
 			f := kernel.Func{Kind: kernel.RBF, Gamma: 6 / float64(width)}
-			w, err := variant.Train(ctx, bind(b, operand.NewEncoding(x, f, variant.Precision()), x), Classes(n, 1))
+			w, err := variant.Train(ctx, bind(b, operand.NewEncoding(x, f, variant.Format()), x), Classes(n, 1))
 			must(b, err)
 			defer w.Close()
 			// Coefficients on their bounds keep the rows out of any cache.

@@ -20,11 +20,14 @@ func Run(t *testing.T, backend solver.Backend) {
 			if err := variant.Fault(); err != nil {
 				t.Fatal(err)
 			}
-			t.Run("sums", func(t *testing.T) { testSums(t, variant) })
+			if variant.Format().Layout != operand.Table {
+				t.Run("sums", func(t *testing.T) { testSums(t, variant) })
+			}
 			t.Run("rounds", func(t *testing.T) { testRounds(t, variant) })
 			t.Run("optimum", func(t *testing.T) { testOptimum(t, variant) })
 		})
 	}
+	t.Run("recipe", func(t *testing.T) { testRecipe(t, backend) })
 	t.Run("precision", func(t *testing.T) { testPrecision(t, backend) })
 }
 
@@ -36,6 +39,14 @@ func (Backend) Name() string { return "test" }
 
 // Device implements [solver.Backend].
 func (Backend) Device() string { return "test" }
+
+// MaxSparseDensity leaves no choice of layout but the first variant's.
+func (b Backend) MaxSparseDensity() float64 {
+	if b[0].Format().Layout == operand.Sparse {
+		return math.Inf(1)
+	}
+	return -1
+}
 
 // Variants implements [solver.Backend].
 func (b Backend) Variants() []solver.Variant { return b }
@@ -49,7 +60,7 @@ func kernels(variant solver.Variant, width int) []kernel.Func {
 		{Kind: kernel.Poly, Gamma: 1 / float64(width), Coef0: 0.5, Degree: 3},
 		{Kind: kernel.Sigmoid, Gamma: 0.5 / float64(width), Coef0: -0.25},
 	}
-	if variant.Precision() == operand.Direct {
+	if variant.Format().Precision == operand.Direct {
 		return all[:1]
 	}
 	return all
@@ -57,10 +68,25 @@ func kernels(variant solver.Variant, width int) []kernel.Func {
 
 // roundoff is the error allowed in a kernel value, relative to the largest.
 func roundoff(variant solver.Variant) float64 {
-	if variant.Precision().Wide() {
+	if variant.Format().Precision.Wide() {
 		return 2e-14
 	}
 	return 3e-6
+}
+
+// pairsFor is Pairs, with the kernel precomputed if the variant needs that.
+func pairsFor(variant solver.Variant, x dataset.Matrix, f kernel.Func, groups [][]int32, c float64) *solver.Batch {
+	if variant.Format().Layout != operand.Table {
+		return Pairs(x, f, groups, c)
+	}
+	rows := table(x, 0)
+	values := &dataset.Dense[float64]{Rows: len(rows), Cols: len(rows)}
+	for _, a := range rows {
+		for _, b := range rows {
+			values.Data = append(values.Data, naiveKernel(f, a, b))
+		}
+	}
+	return Pairs(values, kernel.Func{Kind: kernel.Precomputed}, groups, c)
 }
 
 func bind(t testing.TB, encoding *operand.Encoding, x dataset.Matrix) *operand.Rows {

@@ -14,20 +14,25 @@ import (
 // testOptimum solves whole batches, and compares them with the reference's.
 func testOptimum(t *testing.T, variant solver.Variant) {
 	const n, width = 105, 6
-	x, groups := Clouds(7, variant.Precision(), n, width, 3), Classes(n, 3)
+	x, groups := Clouds(7, variant.Format().Precision, n, width, 3), Classes(n, 3)
 	functions := kernels(variant, width)
 	rbf := functions[0]
 	for _, f := range functions {
 		if f.Kind == kernel.Sigmoid || testing.Short() && f != rbf { // sigmoid has no single optimum
 			continue
 		}
-		t.Run(f.Kind.String(), func(t *testing.T) { CheckBatch(t, Backend{variant}, Pairs(x, f, groups, 3)) })
+		t.Run(f.Kind.String(), func(t *testing.T) { CheckBatch(t, Backend{variant}, pairsFor(variant, x, f, groups, 3)) })
 	}
+	t.Run("projected gradient", func(t *testing.T) {
+		batch := pairsFor(variant, x, rbf, groups, 3)
+		batch.Problems = append(batch.Problems[:1], regression(table(x, 0), groups[0]))
+		checkSolver(t, solver.PGD, Backend{variant}, batch)
+	})
 	if testing.Short() {
 		return
 	}
 	t.Run("no free vectors", func(t *testing.T) {
-		for _, s := range CheckBatch(t, Backend{variant}, Pairs(x, rbf, groups, 0.001)).Solutions {
+		for _, s := range CheckBatch(t, Backend{variant}, pairsFor(variant, x, rbf, groups, 0.001)).Solutions {
 			if len(s.Coef) != 2*n/3 || slices.ContainsFunc(s.Coef, func(c float64) bool { return math.Abs(c) != 0.001 }) {
 				t.Fatalf("coefficients %v are not all on their bounds", s.Coef)
 			}
@@ -39,10 +44,10 @@ func testOptimum(t *testing.T, variant solver.Variant) {
 		for i := range rows {
 			rows[i] = int32(i % 20)
 		}
-		CheckBatch(t, Backend{variant}, Pairs(x.Take(rows), rbf, groups, 5))
+		CheckBatch(t, Backend{variant}, pairsFor(variant, x.Take(rows), rbf, groups, 5))
 	})
 	t.Run("other formulations in a small working set", func(t *testing.T) {
-		batch := Pairs(x, rbf, groups, 10)
+		batch := pairsFor(variant, x, rbf, groups, 10)
 		batch.Problems = append(batch.Problems[:1], regression(table(x, 0), groups[0]), nuClassification(groups, 12.5))
 		CheckBatch(t, Backend{cramped{variant}}, batch)
 	})
@@ -64,8 +69,15 @@ func (crampedWorkspace) WorkingSet() solver.WorkingSet { return solver.WorkingSe
 // and decision values with the reference's.
 func CheckBatch(t *testing.T, backend solver.Backend, batch *solver.Batch) *solver.Result {
 	t.Helper()
+	return checkSolver(t, solver.SMO, backend, batch)
+}
+
+type solveFunc func(context.Context, solver.Backend, *solver.Batch, solver.Settings) (*solver.Result, error)
+
+func checkSolver(t *testing.T, solve solveFunc, backend solver.Backend, batch *solver.Batch) *solver.Result {
+	t.Helper()
 	const tol = 1e-4
-	result, err := solver.SMO(context.Background(), backend, batch, solver.Settings{Tol: tol})
+	result, err := solve(context.Background(), backend, batch, solver.Settings{Tol: tol})
 	must(t, err)
 	points := table(batch.X, 0)
 	for p, got := range result.Solutions {
@@ -85,9 +97,9 @@ func CheckBatch(t *testing.T, backend solver.Backend, batch *solver.Batch) *solv
 			}
 		}
 		gradient := make([]float64, len(beta))
-		for v, point := range d.points {
-			sum, _ := d.sum(beta, point)
-			wantSum, _ := d.sum(want.beta, point)
+		for v := range beta {
+			sum, _ := d.sum(beta, v)
+			wantSum, _ := d.sum(want.beta, v)
 			gradient[v] = sum + d.linear[v]
 			near(t, sum+got.Intercept, wantSum+want.intercept, 30*tol, "problem %d: decision value %d", p, v)
 		}

@@ -27,7 +27,7 @@ func testPrecision(t *testing.T, backend solver.Backend) {
 	}
 	fastest := func(p operand.Precision) solver.Variant {
 		variants := backend.Variants()
-		return variants[slices.IndexFunc(variants, func(v solver.Variant) bool { return v.Precision() == p })]
+		return variants[slices.IndexFunc(variants, func(v solver.Variant) bool { return v.Format() == operand.Format{Precision: p} })]
 	}
 	expect := func(t *testing.T, backend solver.Backend, batch *solver.Batch, p operand.Precision) {
 		t.Helper()
@@ -49,6 +49,17 @@ func testPrecision(t *testing.T, backend solver.Backend) {
 		t.Run(c.name, func(t *testing.T) { expect(t, backend, Pairs(c.x, rbf, groups, 1), c.want) })
 	}
 
+	t.Run("few non-zeros", func(t *testing.T) {
+		// Each row has a column of its own beside two shared ones.
+		const rows = 400
+		x := &dataset.Dense[float32]{Rows: rows, Cols: rows + 2, Data: make([]float32, rows*(rows+2))}
+		for i := range rows {
+			x.Data[i*x.Cols+i%3/2], x.Data[i*x.Cols+2+i] = float32(i%2)+0.5, 1
+		}
+		if got := CheckBatch(t, backend, Pairs(x, rbf, Classes(n, 2), 1)).Arithmetic; got != "sparse-float32" {
+			t.Fatalf("solved in %s", got)
+		}
+	})
 	t.Run("the audit catches a corrupted kernel", func(t *testing.T) {
 		batch, broken := Pairs(apart(0, 0), rbf, groups, 1), corrupted{fastest(operand.Float32)}
 		expect(t, Backend{broken, fastest(operand.Float64)}, batch, operand.Float64)
@@ -71,7 +82,7 @@ type corrupted struct{ solver.Variant }
 func (c corrupted) Train(ctx context.Context, rows *operand.Rows, groups [][]int32) (solver.Workspace, error) {
 	f := rows.Kernel
 	f.Gamma *= 1.05
-	wrong, err := operand.NewEncoding(rows.X, f, rows.Precision).Bind(ctx, rows.X, 0)
+	wrong, err := operand.NewEncoding(rows.X, f, rows.Format).Bind(ctx, rows.X, 0)
 	if err != nil {
 		return nil, err
 	}

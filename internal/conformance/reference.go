@@ -66,11 +66,19 @@ func newDual(batch *solver.Batch, x [][]float64, p *solver.Problem) *dual {
 	return d
 }
 
-// sum returns Σ βK(·, point), and the largest |K| in it.
-func (d *dual) sum(beta, point []float64) (sum, largest float64) {
+// value returns the kernel value of two variables.
+func (d *dual) value(u, v int) float64 {
+	if d.kernel.Kind == kernel.Precomputed {
+		return d.points[u][d.rows[v]]
+	}
+	return naiveKernel(d.kernel, d.points[u], d.points[v])
+}
+
+// sum returns element u of Kβ, and the largest |K| in it.
+func (d *dual) sum(beta []float64, u int) (sum, largest float64) {
 	for v, b := range beta {
 		if b != 0 {
-			k := naiveKernel(d.kernel, d.points[v], point)
+			k := d.value(u, v)
 			sum, largest = sum+b*k, max(largest, math.Abs(k))
 		}
 	}
@@ -113,7 +121,7 @@ func (d *dual) solve() optimum {
 	for i := range k {
 		k[i] = make([]float64, len(beta))
 		for j := range k {
-			k[i][j] = naiveKernel(d.kernel, d.points[i], d.points[j])
+			k[i][j] = d.value(i, j)
 			gradient[i] += k[i][j] * beta[j]
 		}
 	}

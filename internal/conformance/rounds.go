@@ -27,19 +27,25 @@ func testRounds(t *testing.T, variant solver.Variant) {
 		cases = cases[1:5]
 	}
 	for i, c := range cases {
+		if variant.Format().Layout == operand.Table && c.group > 300 {
+			continue // the table would be large
+		}
 		functions := kernels(variant, c.width)
 		n := 3*c.group + 1
-		x, groups := Clouds(uint64(i), variant.Precision(), n, c.width, 3), Classes(n, 3)
-		batch := Pairs(x, functions[i%len(functions)], groups, 2)
-		points := table(x, 0)
-		batch.Problems = append(batch.Problems[1:], regression(points, groups[0]), nuClassification(groups, float64(c.started)-0.5))
-		checkRounds(t, variant, batch, points, c.fresh)
+		x, groups := Clouds(uint64(i), variant.Format().Precision, n, c.width, 3), Classes(n, 3)
+		batch := pairsFor(variant, x, functions[i%len(functions)], groups, 2)
+		batch.Problems = append(batch.Problems[1:], regression(table(x, 0), groups[0]), nuClassification(groups, float64(c.started)-0.5))
+		checkRounds(t, variant, batch, c.fresh, solver.Pairs)
+		if c.group < 300 {
+			batch.Problems = batch.Problems[:3]
+			checkRounds(t, variant, batch, c.fresh, solver.Spectral)
+		}
 	}
 }
 
-func checkRounds(t *testing.T, variant solver.Variant, batch *solver.Batch, points [][]float64, fresh int) {
-	ctx := context.Background()
-	w, err := variant.Train(ctx, bind(t, operand.NewEncoding(batch.X, batch.Kernel, variant.Precision()), batch.X), batch.Groups)
+func checkRounds(t *testing.T, variant solver.Variant, batch *solver.Batch, fresh int, method solver.Method) {
+	ctx, points := context.Background(), table(batch.X, 0)
+	w, err := variant.Train(ctx, bind(t, operand.NewEncoding(batch.X, batch.Kernel, variant.Format()), batch.X), batch.Groups)
 	must(t, err)
 	defer w.Close()
 	if count, err := w.Admit(batch.Problems); err != nil || count != len(batch.Problems) {
@@ -59,11 +65,15 @@ func checkRounds(t *testing.T, variant solver.Variant, batch *solver.Batch, poin
 	for p, a := range audits {
 		a.checkState(t, statuses[p])
 	}
+	steps := 90
+	if method == solver.Spectral {
+		steps = 4
+	}
 	for round := range 3 {
 		// Each round leaves one more problem out.
 		var tasks []solver.Task
 		for p := round; p < len(states); p++ {
-			tasks = append(tasks, solver.Task{Problem: p, Fresh: fresh, Keep: fresh / 3, Tolerance: 0.01, MaxSteps: 90})
+			tasks = append(tasks, solver.Task{Problem: p, Method: method, Fresh: fresh, Keep: fresh / 3, Tolerance: 0.01, MaxSteps: steps})
 		}
 		statuses, err = w.Step(ctx, tasks)
 		must(t, err)
@@ -97,7 +107,7 @@ func (a *roundAudit) checkState(t *testing.T, status solver.Status) {
 	}
 	a.objective = 0
 	for v, g := range gradient {
-		sum, largest := a.sum(beta, a.points[v])
+		sum, largest := a.sum(beta, v)
 		near(t, g, sum+a.linear[v], a.roundoff*length*max(1, largest), "%v: gradient %d of %d", a.kernel.Kind, v, len(beta))
 		a.objective += beta[v] * (sum/2 + a.linear[v])
 	}

@@ -40,8 +40,8 @@ func checkSums(t *testing.T, variant solver.Variant, seed uint64, vectorCount, r
 	functions := kernels(variant, width)
 	f := functions[int(seed/3)%len(functions)]
 	const first = 3 // evaluation starts inside the matrix
-	vectors := Clouds(seed, variant.Precision(), vectorCount, width, 2)
-	x := Clouds(seed+1000, variant.Precision(), first+rowCount, width, 2)
+	vectors := Clouds(seed, variant.Format().Precision, vectorCount, width, 2)
+	x := Clouds(seed+1000, variant.Format().Precision, first+rowCount, width, 2)
 
 	// An empty sum, the last vector alone, and two of many terms in any order.
 	sums := []solver.Sum{{}, {Index: []int32{int32(vectorCount - 1)}, Coef: []float64{1}}, {}, {}}
@@ -50,7 +50,7 @@ func checkSums(t *testing.T, variant solver.Variant, seed uint64, vectorCount, r
 			sums[s].Index, sums[s].Coef = append(sums[s].Index, int32(v)), append(sums[s].Coef, random.NormFloat64())
 		}
 	}
-	encoding := operand.NewEncoding(vectors, f, variant.Precision())
+	encoding := operand.NewEncoding(vectors, f, variant.Format())
 	predictor, err := variant.Predict(ctx, bind(t, encoding, vectors), sums)
 	must(t, err)
 	defer predictor.Close()

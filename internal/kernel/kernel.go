@@ -16,13 +16,14 @@ type Kind int
 
 // The kernel families.
 const (
-	RBF     Kind = iota // exp(−γ‖x−y‖²)
-	Linear              // x·y
-	Poly                // (γ x·y + coef0)^degree
-	Sigmoid             // tanh(γ x·y + coef0)
+	RBF         Kind = iota // exp(−γ‖x−y‖²)
+	Linear                  // x·y
+	Poly                    // (γ x·y + coef0)^degree
+	Sigmoid                 // tanh(γ x·y + coef0)
+	Precomputed             // the rows hold the kernel values themselves
 )
 
-var kindNames = []string{RBF: "rbf", Linear: "linear", Poly: "poly", Sigmoid: "sigmoid"}
+var kindNames = []string{RBF: "rbf", Linear: "linear", Poly: "poly", Sigmoid: "sigmoid", Precomputed: "precomputed"}
 
 // Valid reports whether k is one of the families.
 func (k Kind) Valid() bool { return k >= 0 && int(k) < len(kindNames) }
@@ -55,7 +56,23 @@ type Func struct {
 	Degree int
 }
 
-// Eval returns K(a, b). RBF takes the differences directly, so nothing cancels.
+// Between returns K(a, b) for any family, where b is row rowB of the training matrix.
+func (f Func) Between(a, b dataset.Vector, rowB int) float64 {
+	if f.Kind != Precomputed {
+		return f.Eval(a, b)
+	}
+	k, found := rowB, rowB < len(a.Value)
+	if a.Index != nil {
+		k, found = slices.BinarySearch(a.Index, int32(rowB))
+	}
+	if !found {
+		return 0
+	}
+	return a.Value[k]
+}
+
+// Eval returns K(a, b) for a family that is a formula. RBF takes the differences
+// directly, so nothing cancels.
 func (f Func) Eval(a, b dataset.Vector) float64 {
 	if f.Kind == RBF {
 		return math.Exp(-f.Gamma * distance(a, b))

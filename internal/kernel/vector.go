@@ -3,6 +3,8 @@ package kernel
 import (
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/svmgpu/svmgpu/internal/simd"
+
 	"github.com/svmgpu/svmgpu/dataset"
 )
 
@@ -20,17 +22,7 @@ func distance(a, b dataset.Vector) float64 {
 		_, squares := merge(a, b)
 		return squares
 	}
-	// Four sums, so that the additions overlap.
-	var s0, s1, s2, s3 float64
-	x, y := a.Value, b.Value
-	for ; len(x) >= 4 && len(y) >= 4; x, y = x[4:], y[4:] {
-		d0, d1, d2, d3 := x[0]-y[0], x[1]-y[1], x[2]-y[2], x[3]-y[3]
-		s0, s1, s2, s3 = s0+d0*d0, s1+d1*d1, s2+d2*d2, s3+d3*d3
-	}
-	for k := range x {
-		s0 += (x[k] - y[k]) * (x[k] - y[k])
-	}
-	return s0 + s1 + s2 + s3
+	return simd.SquaredDistance(a.Value, b.Value)
 }
 
 func aligned(a, b dataset.Vector) bool {
@@ -39,7 +31,13 @@ func aligned(a, b dataset.Vector) bool {
 
 // merge returns a·b and ‖a−b‖² for vectors of any form.
 func merge(a, b dataset.Vector) (product, squares float64) {
-	for i, j := 0, 0; i < len(a.Value) || j < len(b.Value); {
+	i, j := 0, 0
+	for i < len(a.Index) && j < len(b.Index) { // the common case, with little to mispredict
+		inA, inB := oneIf(a.Index[i] <= b.Index[j]), oneIf(b.Index[j] <= a.Index[i])
+		x, y := a.Value[i]*float64(inA), b.Value[j]*float64(inB)
+		product, squares, i, j = product+x*y, squares+(x-y)*(x-y), i+inA, j+inB
+	}
+	for i < len(a.Value) || j < len(b.Value) {
 		inA := i < len(a.Value) && (j == len(b.Value) || a.Column(i) <= b.Column(j))
 		inB := j < len(b.Value) && (i == len(a.Value) || b.Column(j) <= a.Column(i))
 		var x, y float64
@@ -55,4 +53,11 @@ func merge(a, b dataset.Vector) (product, squares float64) {
 		squares += (x - y) * (x - y)
 	}
 	return product, squares
+}
+
+func oneIf(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
 }

@@ -16,59 +16,37 @@ import (
 	"github.com/svmgpu/svmgpu/internal/kernel"
 )
 
-// Precision is the arithmetic of the product, from the fastest to the safest.
-type Precision int
-
-// The precisions.
-const (
-	Int8    Precision = iota // exact products of bytes, and float32 kernel values
-	Float32                  // float32 throughout
-	Float64                  // float64 throughout
-	Direct                   // float64, RBF only, with −‖a−b‖² in place of dot(a, b)
-)
-
-// Wide reports whether kernel values are float64.
-func (p Precision) Wide() bool { return p >= Float64 }
-
-// ValueSize returns the bytes in a kernel value.
-func (p Precision) ValueSize() int {
-	if p.Wide() {
-		return 8
-	}
-	return 4
-}
-
-// ValueType names the type of a kernel value.
-func (p Precision) ValueType() string {
-	if p.Wide() {
-		return "float64"
-	}
-	return "float32"
-}
-
 // maxByteWidth is the most columns whose byte products cannot overflow an int32.
 const maxByteWidth = math.MaxInt32 / (255 * 255)
 
-// Encoding maps rows to dense vectors of Width elements. Both sides of a product
-// must use the same one.
+// Encoding maps rows to a format. Both sides of a product must use the same one.
 type Encoding struct {
-	Kernel    kernel.Func
-	Precision Precision
-	Width     int
+	Format
+	Kernel kernel.Func
+	// Width is the elements in an encoded row, or for Sparse their mean number.
+	Width int
 
 	columns columnMap
 	centre  []float64 // subtracted from every encoded row; nil for none
 }
 
-// NewEncoding returns an encoding suited to x, or nil if the precision does not
-// apply to this kernel or width.
-func NewEncoding(x dataset.Matrix, f kernel.Func, p Precision) *Encoding {
-	e := &Encoding{Kernel: f, Precision: p, columns: usedColumns(x)}
-	e.Width = max(1, e.columns.width)
+// NewEncoding returns an encoding suited to x, or nil if the format does not apply
+// to this kernel or width.
+func NewEncoding(x dataset.Matrix, f kernel.Func, format Format) *Encoding {
+	e, p := &Encoding{Format: format, Kernel: f}, format.Precision
+	switch _, cols := x.Dims(); format.Layout {
+	case Dense:
+		e.columns = usedColumns(x)
+		e.Width = max(1, e.columns.width)
+	case Sparse:
+		e.Width = 1 + int(meanNonZeros(x))
+	case Table:
+		e.columns, e.Width = columnMap{width: cols}, cols
+	}
 	if p == Direct && f.Kind != kernel.RBF || p == Int8 && e.Width > maxByteWidth {
 		return nil
 	}
-	if f.Kind == kernel.RBF && (p == Float32 || p == Float64) {
+	if format.Layout == Dense && f.Kind == kernel.RBF && (p == Float32 || p == Float64) {
 		e.centre = e.findCentre(x)
 	}
 	return e

@@ -27,7 +27,7 @@ func (r *Rows) quantise(ctx context.Context, threads int) (bool, error) {
 	}
 	bytes := &dataset.Bytes{
 		Rows: r.Count, Cols: r.Width,
-		Data: memory.Make[uint8](r.Count*r.Width), Scale: make([]float64, r.Count),
+		Data: memory.Make[uint8](r.Count * r.Width), Scale: make([]float64, r.Count),
 	}
 	r.bytes = bytes
 	var failed atomic.Bool

@@ -17,7 +17,9 @@ type Rows struct {
 	X     dataset.Matrix
 	Count int
 
-	bytes *dataset.Bytes // for Int8: X itself, or its quantised copy
+	bytes   *dataset.Bytes          // for Int8: X itself, or its quantised copy
+	table   *dataset.Dense[float64] // likewise for Table
+	lengths []int32                 // for Sparse
 	// norms holds what each row's offset must account for: its whole squared
 	// length once encoded, or for Direct only the part outside the encoding.
 	norms []float64
@@ -28,8 +30,14 @@ type Rows struct {
 func (e *Encoding) Bind(ctx context.Context, x dataset.Matrix, threads int) (*Rows, error) {
 	n, cols := x.Dims()
 	r := &Rows{Encoding: e, X: x, Count: n, norms: make([]float64, n)}
-	switch e.Precision {
-	case Int8:
+	switch {
+	case e.Layout == Table:
+		return r, r.bindTable(ctx, threads)
+	case e.Layout == Sparse && e.Precision.Wide():
+		return r, measureSparse[float64](ctx, r, threads)
+	case e.Layout == Sparse:
+		return r, measureSparse[float32](ctx, r, threads)
+	case e.Precision == Int8:
 		if bytes, ok := x.(*dataset.Bytes); ok && e.columns.identity() && cols == e.Width {
 			r.bytes = bytes
 		} else if ok, err := r.quantise(ctx, threads); !ok {
@@ -41,7 +49,7 @@ func (e *Encoding) Bind(ctx context.Context, x dataset.Matrix, threads int) (*Ro
 				r.norms[i] += float64(squares) * r.bytes.Scale[i] * r.bytes.Scale[i]
 			}
 		})
-	case Float32:
+	case e.Precision == Float32:
 		return r, measure[float32](ctx, r, threads)
 	default:
 		return r, measure[float64](ctx, r, threads)
@@ -76,7 +84,10 @@ func (r *Rows) Size() int64 {
 	if r.bytes != nil && dataset.Matrix(r.bytes) != r.X {
 		size += r.bytes.Size()
 	}
-	return size
+	if r.table != nil && dataset.Matrix(r.table) != r.X {
+		size += r.table.Size()
+	}
+	return size + 4*int64(len(r.lengths))
 }
 
 // Bytes returns encoded row i, for Int8. It must not be modified.
@@ -99,7 +110,7 @@ func (r *Rows) Terms(i int) (scale, offset float64) {
 		scale = r.bytes.Scale[i]
 	}
 	switch f := r.Kernel; {
-	case f.Kind == kernel.Linear:
+	case f.Kind == kernel.Linear || f.Kind == kernel.Precomputed:
 		return scale, 0
 	case f.Kind != kernel.RBF:
 		return scale * math.Sqrt(f.Gamma), f.Coef0 / 2

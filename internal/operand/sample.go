@@ -3,6 +3,8 @@ package operand
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/svmgpu/svmgpu/dataset"
 	"github.com/svmgpu/svmgpu/internal/kernel"
 )
@@ -18,21 +20,34 @@ type Sample struct {
 // Sample compares the encoding's arithmetic with [kernel.Func.Eval]. It includes
 // each row with itself, where RBF cancels most.
 func (r *Rows) Sample() Sample {
-	if r.Precision.Wide() {
-		return sample[float64](r)
+	const ordinary = 12
+	rows := append(Spaced(r.Count, ordinary), floats.MaxIdx(r.norms))
+	switch r.Layout {
+	case Table:
+		return Sample{Diagonal: r.norms[rows[len(rows)-1]]}
+	case Sparse: // which rounds as the dense layout does without a centre
+		r, rows = r.densePart(rows), Spaced(len(rows), len(rows))
 	}
-	return sample[float32](r)
+	if r.Precision.Wide() {
+		return sample[float64](r, rows)
+	}
+	return sample[float32](r, rows)
 }
 
-func sample[T float32 | float64](r *Rows) Sample {
-	const ordinary = 12
-	longest := 0
-	for i, norm := range r.norms {
-		if norm > r.norms[longest] {
-			longest = i
-		}
+// densePart returns some rows of a Sparse layout in the Dense one.
+func (r *Rows) densePart(rows []int) *Rows {
+	taken, norms := make([]int32, len(rows)), make([]float64, len(rows))
+	for k, i := range rows {
+		taken[k], norms[k] = int32(i), r.norms[i]
 	}
-	rows := append(Spaced(r.Count, ordinary), longest)
+	x := r.X.Take(taken)
+	e := &Encoding{Format: Format{Dense, r.Precision}, Kernel: r.Kernel, columns: usedColumns(x)}
+	e.Width = max(1, e.columns.width)
+	return &Rows{Encoding: e, X: x, Count: len(rows), norms: norms}
+}
+
+// sample takes the last of the rows to be the longest.
+func sample[T float32 | float64](r *Rows, rows []int) Sample {
 	exact, encoded := make([]dataset.Vector, len(rows)), make([][]T, len(rows))
 	var s Sample
 	for a, i := range rows {

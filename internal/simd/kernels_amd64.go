@@ -105,3 +105,6 @@ func partnerAVX512F64(g []float64, mask []float64, rowI []float64, diagonal []fl
 
 //go:noescape
 func byteMomentsAVX2(data []uint8) (sum uint32, squares uint32)
+
+//go:noescape
+func squaredDistanceAVX2(a []float64, b []float64) float64

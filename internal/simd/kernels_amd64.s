@@ -2764,3 +2764,45 @@ bytesTest:
 	MOVL       AX, squares+28(FP)
 	VZEROUPPER
 	RET
+
+// func squaredDistanceAVX2(a []float64, b []float64) float64
+// Requires: AVX, FMA3, SSE2
+TEXT ·squaredDistanceAVX2(SB), NOSPLIT, $0-56
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	MOVQ   a_base+0(FP), AX
+	MOVQ   b_base+24(FP), CX
+	MOVQ   a_len+8(FP), DX
+	XORQ   BX, BX
+	JMP    elementTest
+
+element:
+	VMOVUPS     (AX)(BX*8), Y4
+	VSUBPD      (CX)(BX*8), Y4, Y4
+	VFMADD231PD Y4, Y4, Y0
+	VMOVUPS     32(AX)(BX*8), Y4
+	VSUBPD      32(CX)(BX*8), Y4, Y4
+	VFMADD231PD Y4, Y4, Y1
+	VMOVUPS     64(AX)(BX*8), Y4
+	VSUBPD      64(CX)(BX*8), Y4, Y4
+	VFMADD231PD Y4, Y4, Y2
+	VMOVUPS     96(AX)(BX*8), Y4
+	VSUBPD      96(CX)(BX*8), Y4, Y4
+	VFMADD231PD Y4, Y4, Y3
+	ADDQ        $0x00000010, BX
+
+elementTest:
+	CMPQ       BX, DX
+	JLT        element
+	VADDPD     Y1, Y0, Y0
+	VADDPD     Y2, Y0, Y0
+	VADDPD     Y3, Y0, Y0
+	VPERM2F128 $0x01, Y0, Y0, Y4
+	VADDPD     Y4, Y0, Y0
+	VPERMILPS  $0x4e, Y0, Y4
+	VADDPD     Y4, Y0, Y0
+	VZEROUPPER
+	MOVSD      X0, ret+48(FP)
+	RET

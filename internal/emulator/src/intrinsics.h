@@ -70,6 +70,7 @@ template <typename T>
 }
 
 inline int __popc(unsigned x) { return std::popcount(x); }
+inline int __clz(int x) { return x == 0 ? 32 : __builtin_clz(x); }
 inline int __ffs(int x) { return __builtin_ffs(x); }
 
 inline unsigned __float_as_uint(float x) { return std::bit_cast<unsigned>(x); }

@@ -66,6 +66,12 @@ inline float exp2_approx(float x) {
   return y < FLT_MIN ? 0 : y;
 }
 
+// rcp.approx.ftz.f32
+inline float reciprocal_approx(float x) {
+  const auto flush = [](float v) { return std::fabs(v) < FLT_MIN ? std::copysign(0.0f, v) : v; };
+  return flush(1 / flush(x));
+}
+
 // cvt.rn.f16.f32 and cvt.f32.f16
 inline unsigned short to_half(float x) { return _cvtss_sh(x, _MM_FROUND_TO_NEAREST_INT); }
 inline float from_half(unsigned short h) { return _cvtsh_ss(h); }

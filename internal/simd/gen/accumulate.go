@@ -46,28 +46,3 @@ func (t *target) accumulate() {
 	}
 	t.end()
 }
-
-// byteMoments widens 16 bytes at a time, and multiplies them by ones and by themselves.
-func (t *target) byteMoments() {
-	t.beginNamed("byteMomentsAVX2", "func(data []uint8) (sum, squares uint32)")
-	totals, ones, words, scratch := t.vectors(2), t.vector(), t.vector(), t.vector()
-	t.zero(totals[0])
-	t.zero(totals[1])
-	build.VPCMPEQW(ones, ones, ones)
-	build.VPSRLW(operand.U8(15), ones, ones)
-	data := base("data")
-	loop("bytes", length("data"), 16, func(i reg.Register) {
-		build.VPMOVZXBW(mem{Base: data, Index: i, Scale: 1}, words)
-		for k, factor := range []op{ones, words} {
-			build.VPMADDWD(factor, words, scratch)
-			build.VPADDD(scratch, totals[k], totals[k])
-		}
-	})
-	for k, total := range totals {
-		t.reduce(build.VPADDD, total, scratch)
-		result := build.GP32()
-		build.VMOVD(total.AsX(), result)
-		build.Store(result, build.ReturnIndex(k))
-	}
-	t.end()
-}

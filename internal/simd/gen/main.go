@@ -18,5 +18,6 @@ func main() {
 		}
 	}
 	newTarget(32, 4).byteMoments()
+	newTarget(32, 8).squaredDistance()
 	build.Generate()
 }

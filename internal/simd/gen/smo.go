@@ -119,9 +119,7 @@ func (t *target) partner() {
 	})
 	choice.store()
 	t.reduce(t.max, violation, eta)
-	build.VZEROUPPER()
-	build.Store(violation.AsX(), build.ReturnIndex(1))
-	build.RET()
+	t.endWith(violation, 1)
 }
 
 // divideRoughly divides x by divisor, which it may overwrite, to 11 bits or more.

@@ -75,6 +75,13 @@ func (t *target) end() {
 	build.RET()
 }
 
+// endWith returns v's first lane as one of the function's results.
+func (t *target) endWith(v reg.VecPhysical, result int) {
+	build.VZEROUPPER() // the store is an SSE instruction
+	build.Store(v.AsX(), build.ReturnIndex(result))
+	build.RET()
+}
+
 func (t *target) vector() reg.VecPhysical {
 	if t.used == either(t, 16, 32) {
 		panic("out of vector registers")

@@ -1,0 +1,113 @@
+package cpu
+
+import (
+	"github.com/svmgpu/svmgpu/internal/simd"
+	"github.com/svmgpu/svmgpu/solver"
+)
+
+// descent runs projected gradient steps on a working set; cuda/descent.cuh derives
+// their rates.
+type descent[T simd.Float] struct {
+	*variant[T]
+	solver.State // of the set, with the middle of the extremes taken off the gradients
+	tile         *tile[T]
+	step, image  []float64 // d, and Kd
+	terms        []simd.Term
+	spare        [stripRows]float64
+}
+
+func (s *descent[T]) load(v *variant[T], p *problem[T], set []int32, t *tile[T]) {
+	s.variant, s.Problem, s.tile = v, p.Problem, t
+	for _, slice := range []*[]float64{&s.Bound, &s.Beta, &s.Gradient, &s.step, &s.image} {
+		*slice = resize(*slice, len(set))
+	}
+	middle := (p.status.Up[0] + p.status.Down[0]) / 2
+	for place, v := range set {
+		s.Bound[place], s.Beta[place], s.Gradient[place] = p.Bound[v], p.Beta[v], p.Gradient[v]-middle
+	}
+}
+
+// run follows the task's method, and counts the steps.
+func (s *descent[T]) run(task solver.Task) (steps int) {
+	size := len(s.Beta)
+	if task.Method == solver.Batches {
+		for lo := 0; lo < size; lo += task.BatchSize {
+			if s.take(lo, min(size, lo+task.BatchSize), task.Rate, 0, 0).fall > 0 {
+				steps++
+			}
+		}
+		return steps
+	}
+	trace := solver.MinCurvature
+	for place := range size {
+		trace += max(0, float64(s.tile.values[place*(s.tile.stride+1)]))
+	}
+	rate, fallen := float64(size)/trace, 0.0
+	most := 1e10 * rate
+	for ; steps < task.MaxSteps; steps++ {
+		last := s.take(0, size, rate, task.Tolerance, fallen*tuneSlack)
+		if last.long == 0 {
+			break
+		}
+		fallen += last.fall
+		if rate = last.long; last.short > 0 && last.short < tuneAlt*last.long {
+			rate = last.short
+		}
+		if !(rate > 0 && rate < most) {
+			rate = most
+		}
+	}
+	return steps
+}
+
+var tuneSlack, tuneAlt = float64(tune("SLACK", 50)) / 100, float64(tune("ALT", 50)) / 100
+
+// outcome is how far a step lowered the objective, and the two spectral rates that
+// it suggests. It is zero if there was no step.
+type outcome struct{ fall, long, short float64 }
+
+// take steps the variables from lo to hi, if their gap exceeds the tolerance. The
+// objective rises by less than slack.
+func (s *descent[T]) take(lo, hi int, rate, tolerance, slack float64) outcome {
+	batch := solver.State{Problem: s.Problem, Bound: s.Bound[lo:hi], Beta: s.Beta[lo:hi], Gradient: s.Gradient[lo:hi]}
+	extremes, d := batch.Extremes(), s.step[lo:hi]
+	if violated := extremes.Gap() > tolerance; !violated {
+		return outcome{}
+	}
+	solver.Project(d, batch.Gradient, batch.Beta, batch.Bound, rate, extremes.Up[0], extremes.Down[0])
+
+	s.terms = s.terms[:0]
+	for k, step := range d {
+		if step != 0 {
+			s.terms = append(s.terms, simd.Term{Offset: (lo + k) * s.tile.stride, Weight: step})
+		}
+	}
+	// The variables before lo have had their turn.
+	clear(s.image[lo:])
+	for at := lo; at < len(s.image); at += stripRows {
+		s.accumulate(s.image[at:min(len(s.image), at+stripRows)], s.tile.values[at:], s.terms, s.spare[:])
+	}
+
+	var slope, curvature, squares, imageSum, imageSquares float64
+	for k, step := range d {
+		if image := s.image[lo+k]; step != 0 {
+			slope, curvature, squares = slope+step*batch.Gradient[k], curvature+step*image, squares+step*step
+			imageSum, imageSquares = imageSum+image, imageSquares+image*image
+		}
+	}
+	if descends := slope < 0; !descends {
+		return outcome{}
+	}
+	length := solver.StepLength(slope, curvature, slack)
+	for k, step := range d {
+		batch.Beta[k] = solver.Moved(batch.Beta[k], batch.Bound[k], length*step)
+	}
+	for at := lo; at < len(s.image); at++ {
+		s.Gradient[at] += length * s.image[at]
+	}
+	return outcome{
+		fall:  -length * (slope + length*curvature/2),
+		long:  squares / curvature,
+		short: curvature / (imageSquares - imageSum*imageSum/float64(len(s.terms))),
+	}
+}

@@ -1,0 +1,175 @@
+// Projected gradient descent on a working set; solver.Method describes its two uses.
+//
+// A step on a batch finds d, the projection of -rate * g onto the moves that keep
+// the sum and the bounds (solver.Project derives it), then the image Kd from the
+// tile, and goes as far along d as solver.StepLength allows.
+//
+// The spectral rates are the inverse curvatures that the last step met:
+// long = d.d / d.Kd, and short = d.Kd / |Kd|^2 with Kd taken over the variables that
+// moved, less its mean. The short one is used when they differ by half or more, a
+// sign that d is far from an eigenvector.
+#pragma once
+
+#include "working_set.cuh"
+
+constexpr int kDescentThreads = kMaxThreads / 2;
+
+template <class T>
+struct Descent {
+  const WorkingSet<T>& set;
+  double beta[kOwned], bound[kOwned], gradient[kOwned];
+
+  // How far a step lowered the objective, and the rates it suggests, if it was taken.
+  struct Outcome {
+    bool taken;
+    double fall, long_rate, short_rate;
+  };
+
+  // Sets d for the thread's members of the batch, whose extremes are up < down.
+  __device__ __forceinline__ void project(double (&d)[kOwned], unsigned members, double rate,
+                                          double up, double down) const {
+    constexpr int kMaxIterations = 64;
+    double least[kOwned], most[kOwned];
+#pragma unroll
+    for (int e = 0; e < kOwned; e++) {
+      least[e] = members >> e & 1 ? fmin(bound[e], 0.0) - beta[e] : 0;
+      most[e] = members >> e & 1 ? fmax(bound[e], 0.0) - beta[e] : 0;
+    }
+    double mu = (up + down) / 2, excess = 0;
+    for (int iteration = 0; iteration < kMaxIterations; iteration++) {
+      double totals[3] = {};
+      auto& [sum, size, inside] = totals;
+#pragma unroll
+      for (int e = 0; e < kOwned; e++) {
+        d[e] = fmin(fmax(rate * (mu - gradient[e]), least[e]), most[e]);
+        sum += d[e];
+        size += fabs(d[e]);
+        inside += d[e] > least[e] && d[e] < most[e];
+      }
+      reduce_block(totals, Add());
+      excess = sum / inside;
+      if (fabs(sum) <= 1e-11 * size) break;
+      up = sum < 0 ? mu : up;
+      down = sum < 0 ? down : mu;
+      mu -= excess / rate;
+      if (!(mu > up && mu < down)) mu = (up + down) / 2;
+    }
+#pragma unroll
+    for (int e = 0; e < kOwned; e++) {
+      if (d[e] > least[e] && d[e] < most[e]) d[e] = fmin(fmax(d[e] - excess, least[e]), most[e]);
+    }
+  }
+
+  // Sets image to the thread's part of Kd, and returns how many variables move.
+  __device__ __forceinline__ int multiply(const double (&d)[kOwned],
+                                          double (&image)[kOwned]) const {
+    struct alignas(2 * sizeof(T)) Term {
+      int place;
+      T weight;
+    };
+    __shared__ Term terms[kOwned * kDescentThreads];
+    bool moves[kOwned];
+#pragma unroll
+    for (int e = 0; e < kOwned; e++) moves[e] = d[e] != 0;
+    const Rank rank = rank_flags(moves);  // also: the last step's terms are read
+    int at = rank.before;
+#pragma unroll
+    for (int e = 0; e < kOwned; e++) {
+      if (moves[e]) terms[at++] = {set.first + e, static_cast<T>(d[e])};
+    }
+    __syncthreads();  // the terms are listed
+
+    T sums[kOwned] = {};
+    // Many rows must be in flight for one multiprocessor to read at its full rate.
+#pragma unroll(32 / sizeof(T))
+    for (int k = 0; k < rank.total; k++) {
+      const Pack<T, kOwned> row = set.row(terms[k].place);
+#pragma unroll
+      for (int e = 0; e < kOwned; e++) sums[e] = fma(terms[k].weight, row.at[e], sums[e]);
+    }
+#pragma unroll
+    for (int e = 0; e < kOwned; e++) image[e] = set.owns(e) ? sums[e] : 0;
+    return rank.total;
+  }
+
+  // Steps the places from lo to hi, if their gap exceeds the tolerance. The objective
+  // rises by less than slack.
+  __device__ __forceinline__ Outcome take(int lo, int hi, double rate, double tolerance,
+                                          double slack) {
+    unsigned members = 0;
+    double extremes[2] = {-INFINITY, -INFINITY};
+#pragma unroll
+    for (int e = 0; e < kOwned; e++) {
+      if (set.first + e < lo || set.first + e >= hi) continue;
+      members |= 1u << e;
+      if (can_rise(beta[e], bound[e])) extremes[0] = fmax(extremes[0], -gradient[e]);
+      if (can_fall(beta[e], bound[e])) extremes[1] = fmax(extremes[1], gradient[e]);
+    }
+    reduce_block(extremes, Greater());
+    if (!(extremes[0] + extremes[1] > tolerance)) return {};
+
+    double d[kOwned], image[kOwned], totals[5] = {};
+    project(d, members, rate, -extremes[0], extremes[1]);
+    const int moving = multiply(d, image);
+    auto& [slope, curvature, squares, image_sum, image_squares] = totals;
+#pragma unroll
+    for (int e = 0; e < kOwned; e++) {
+      if (d[e] == 0) continue;
+      slope += d[e] * gradient[e];
+      curvature += d[e] * image[e];
+      squares += d[e] * d[e];
+      image_sum += image[e];
+      image_squares += image[e] * image[e];
+    }
+    reduce_block(totals, Add());
+    if (!(slope < 0)) return {};
+
+    const double length = slope + curvature / 2 < slack ? 1 : fmin(-slope / curvature, 1.0);
+#pragma unroll
+    for (int e = 0; e < kOwned; e++) {
+      beta[e] = length * d[e] == bound[e] - beta[e] ? bound[e] : beta[e] + length * d[e];
+      gradient[e] += length * image[e];
+    }
+    return {true, -length * (slope + length * curvature / 2), squares / curvature,
+            curvature / (image_squares - image_sum * image_sum / moving)};
+  }
+};
+
+// Grid: tasks. A block has at least size / kOwned threads, and at most kDescentThreads.
+template <class T>
+__device__ __forceinline__ void descend(const Task* tasks, const Job* tiles) {
+  const WorkingSet<T> set(tasks, tiles);
+  const Task& task = set.task;
+  Descent<T> descent{set, {}, {}, {}};
+  double trace[1] = {};
+#pragma unroll
+  for (int e = 0; e < kOwned; e++) {
+    if (!set.owns(e)) continue;
+    const int v = set.variable(e);
+    descent.beta[e] = set.problem.beta[v];
+    descent.bound[e] = set.problem.bound[v];
+    descent.gradient[e] = set.centred_gradient(v);
+    trace[0] += fmax(set.tile[(set.first + e) * (set.stride + 1)], T(0));
+  }
+  reduce_block(trace, Add());
+
+  const bool spectral = task.method == kSpectral;
+  const double first_rate = set.size / (trace[0] + kMinCurvature), most = 1e10 * first_rate;
+  double rate = spectral ? first_rate : task.rate, fallen = 0;
+  int steps = 0;
+  for (int lo = 0; spectral ? steps < task.max_steps : lo < set.size;) {
+    const int hi = spectral ? set.size : min(i64{set.size}, lo + task.batch_size);
+    const auto last = descent.take(lo, hi, rate, task.tolerance, fallen / 2);
+    steps += last.taken;
+    if (!spectral) {
+      lo = hi;
+      continue;
+    }
+    if (!last.taken) break;
+    fallen += last.fall;
+    rate = last.short_rate > 0 && last.short_rate < last.long_rate / 2 ? last.short_rate
+                                                                       : last.long_rate;
+    if (!(rate > 0 && rate < most)) rate = most;
+  }
+  set.commit(descent.beta, steps);
+}

@@ -1,0 +1,38 @@
+//go:build cuda
+
+package gpu
+
+import "github.com/svmgpu/svmgpu/internal/operand"
+
+// engine is one of those in cuda/engines.cuh and cuda/layouts.cuh.
+type engine struct {
+	name      string
+	suffix    string // of its kernels
+	layout    operand.Layout
+	precision operand.Precision
+}
+
+var engines = []engine{
+	{"tensor-int8", "bytes", operand.Dense, operand.Int8},
+	{"tensor-split", "split", operand.Dense, operand.Float32},
+	{"float32", "float32", operand.Dense, operand.Float32},
+	{"float64", "float64", operand.Dense, operand.Float64},
+	{"float64-direct", "direct", operand.Dense, operand.Direct},
+	{"sparse-float32", "sparse32", operand.Sparse, operand.Float32},
+	{"sparse-float64", "sparse64", operand.Sparse, operand.Float64},
+	{"sparse-float64-direct", "sparse_direct", operand.Sparse, operand.Direct},
+	{"table-float64", "table", operand.Table, operand.Float64},
+}
+
+type variant struct {
+	engine
+	device *device
+	fault  error
+}
+
+func (v *variant) Name() string { return v.name }
+func (v *variant) Fault() error { return v.fault }
+
+func (v *variant) Format() operand.Format {
+	return operand.Format{Layout: v.layout, Precision: v.precision}
+}

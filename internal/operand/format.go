@@ -1,0 +1,80 @@
+package operand
+
+import (
+	"github.com/svmgpu/svmgpu/dataset"
+	"github.com/svmgpu/svmgpu/internal/kernel"
+)
+
+// Format is the form in which a product wants its rows.
+type Format struct {
+	Layout    Layout
+	Precision Precision
+}
+
+// Layout is how a row is stored.
+type Layout int
+
+// The layouts.
+const (
+	Dense  Layout = iota // every element, of the columns in use
+	Sparse               // the elements that are not zero, with their columns
+	Table                // a precomputed kernel: dot(a, b) is element b of row a
+)
+
+// ChooseLayout measures x, whatever its type. It is Sparse if at most the fraction
+// maxDensity of its columns in use are not zero.
+func ChooseLayout(x dataset.Matrix, f kernel.Func, maxDensity float64) Layout {
+	switch {
+	case f.Kind == kernel.Precomputed:
+		return Table
+	case meanNonZeros(x) <= maxDensity*float64(usedColumns(x).width):
+		return Sparse
+	}
+	return Dense
+}
+
+func meanNonZeros(x dataset.Matrix) float64 {
+	n, _ := x.Dims()
+	if sparse, ok := x.(*dataset.Sparse); ok {
+		return float64(len(sparse.Value)) / float64(n)
+	}
+	rows, buf, count := Spaced(n, 32), x.NewBuffer(), 0
+	for _, i := range rows {
+		for _, value := range x.Row(i, buf).Value {
+			if value != 0 {
+				count++
+			}
+		}
+	}
+	return float64(count) / float64(len(rows))
+}
+
+// Precision is the arithmetic of the product, from the fastest to the safest.
+type Precision int
+
+// The precisions.
+const (
+	Int8    Precision = iota // exact products of bytes, and float32 kernel values
+	Float32                  // float32 throughout
+	Float64                  // float64 throughout
+	Direct                   // float64, RBF only, with −‖a−b‖² in place of dot(a, b)
+)
+
+// Wide reports whether kernel values are float64.
+func (p Precision) Wide() bool { return p >= Float64 }
+
+// ValueSize returns the bytes in a kernel value.
+func (p Precision) ValueSize() int {
+	if p.Wide() {
+		return 8
+	}
+	return 4
+}
+
+// ValueType names the type of a kernel value.
+func (p Precision) ValueType() string {
+	if p.Wide() {
+		return "float64"
+	}
+	return "float32"
+}

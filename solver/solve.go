@@ -1,0 +1,157 @@
+package solver
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/svmgpu/svmgpu/internal/operand"
+)
+
+// Settings control a solve.
+type Settings struct {
+	// Tol is the gap under which a problem is solved.
+	Tol float64
+	// MaxTime, if positive, ends the solve with what it has by then.
+	MaxTime time.Duration
+	// Threads limits the host's threads; zero means every core.
+	Threads int
+	// Progress, if set, is called after each round from the solving goroutine.
+	Progress func(Progress)
+	// Trace, if set, is called likewise, and costs a copy of the state each time.
+	Trace func(TracePoint)
+}
+
+// Result is a solved batch.
+type Result struct {
+	Solutions  []Solution
+	Precision  string  // the type of the kernel values
+	Arithmetic string  // the variant that computed them
+	AuditError float64 // the worst gradient error that the final audits found
+	Work       Work
+}
+
+// solve is the state of one call of a solver.
+type solve struct {
+	Settings
+	arithmetic
+	backend   Backend
+	batch     *Batch
+	workspace Workspace
+	started   time.Time
+	progress  Progress
+	finished  TracePoint // of the earlier waves
+	result    Result
+}
+
+func newSolve(backend Backend, batch *Batch, settings Settings) *solve {
+	s := &solve{Settings: settings, backend: backend, batch: batch, started: time.Now()}
+	s.progress.Problems = len(batch.Problems)
+	return s
+}
+
+// waveSolver loads a wave, optimises it, and appends its solutions to the result.
+type waveSolver func(context.Context, wave) error
+
+// run takes the batch's problems in waves, as many at a time as fit in memory.
+func (s *solve) run(ctx context.Context, solveWave waveSolver) (*Result, error) {
+	defer s.close()
+	if err := s.open(ctx, operand.Int8); err != nil {
+		return nil, err
+	}
+	for rest := s.batch.Problems; len(rest) > 0; rest = s.batch.Problems[len(s.result.Solutions):] {
+		count, err := s.workspace.Admit(rest)
+		if err != nil {
+			return nil, err
+		}
+		w, err := s.newWave(ctx, rest[:count])
+		if err != nil {
+			return nil, err
+		}
+		if err := s.escalate(ctx, w, solveWave); err != nil {
+			return nil, err
+		}
+	}
+	s.close()
+	s.result.Precision = s.rows.Precision.ValueType()
+	s.result.Arithmetic = s.variant.Name()
+	return &s.result, nil
+}
+
+// open starts a workspace of at least the given precision.
+func (s *solve) open(ctx context.Context, least operand.Precision) error {
+	start := time.Now()
+	// A gradient sums many errors, weighted by coefficients near 1/K(x, x).
+	chosen, err := choose(ctx, s.backend, s.batch.X, s.batch.Kernel, least, s.Threads,
+		func(sample operand.Sample) bool { return sample.Worst <= s.Tol/16*sample.Diagonal })
+	if err != nil {
+		return err
+	}
+	s.result.Work.Since("prepare", start)
+	s.close()
+	s.arithmetic = chosen
+	s.workspace, err = s.variant.Train(ctx, s.rows, s.batch.Groups)
+	return err
+}
+
+func (s *solve) close() {
+	if s.workspace != nil {
+		s.result.Work.add(s.workspace.Work())
+		s.workspace.Close()
+		s.workspace = nil
+	}
+}
+
+// escalate calls solveWave, again in a higher precision as often as it asks.
+func (s *solve) escalate(ctx context.Context, w wave, solveWave waveSolver) error {
+	for {
+		err := solveWave(ctx, w)
+		var inexact *inexactError
+		if !errors.As(err, &inexact) {
+			return err
+		}
+		if err := s.open(ctx, s.safer()); errors.Is(err, errNoVariant) {
+			return inexact.cause
+		} else if err != nil {
+			return err
+		}
+		// Wider values need more room: what no longer fits starts again later.
+		count, err := s.workspace.Admit(s.batch.Problems[len(s.result.Solutions):][:len(w)])
+		if err != nil {
+			return err
+		}
+		w = w[:count]
+		w.restart()
+	}
+}
+
+// inexactError is a failure that a higher precision may cure.
+type inexactError struct{ cause error }
+
+func (e *inexactError) Error() string { return e.cause.Error() }
+
+func (s *solve) load(ctx context.Context, w wave) error {
+	statuses, err := s.workspace.Load(ctx, w.states())
+	if err != nil {
+		return err
+	}
+	for i, m := range w {
+		m.begin(statuses[i])
+	}
+	return nil
+}
+
+func (s *solve) step(ctx context.Context, w wave, tasks []Task) error {
+	statuses, err := s.workspace.Step(ctx, tasks)
+	if err != nil {
+		return err
+	}
+	s.result.Work.Rounds++
+	for t, task := range tasks {
+		w[task.Problem].advance(task, statuses[t])
+		s.result.Work.Steps += int64(statuses[t].Steps)
+	}
+	return nil
+}
+
+func (s *solve) outOfTime() bool { return s.MaxTime > 0 && time.Since(s.started) >= s.MaxTime }
