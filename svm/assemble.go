@@ -12,6 +12,9 @@ func assemble(s *split, batch *solver.Batch, solutions []solver.Solution, o Opti
 	m := &Model{kind: o.Type, c: o.C, nu: o.Nu, epsilon: o.Epsilon, schema: s.Schema()}
 	m.schema.Columns = slices.Clone(m.schema.Columns)
 	m.expansion, m.intercepts, m.support = expand(batch, solutions)
+	if o.Kernel == Precomputed {
+		m.expansion.Vectors = columnVectors(gather(s.columns, m.support))
+	}
 	if s.Origin != nil {
 		m.support = gather(s.Origin, m.support)
 	}
@@ -39,14 +42,18 @@ func expand(batch *solver.Batch, solutions []solver.Solution) (e solver.Expansio
 		e.Sums[p] = solver.Sum{Index: gather(place, solution.Rows), Coef: solution.Coef}
 		intercepts[p] = solution.Intercept
 	}
-	if len(rows) > 0 {
+	switch _, cols := batch.X.Dims(); {
+	case batch.Kernel.Kind == Precomputed:
+		e.Vectors = columnVectors(rows)
+	case len(rows) == 0:
+		e.Vectors = noVectors(cols)
+	default:
 		e.Vectors = batch.X.Take(rows)
-	} else {
-		_, cols := batch.X.Dims()
-		e.Vectors = &dataset.Sparse{Cols: cols, Start: []int64{0}}
 	}
 	return e, intercepts, rows
 }
+
+func noVectors(cols int) dataset.Matrix { return &dataset.Sparse{Cols: cols, Start: []int64{0}} }
 
 // distinctRows lists the rows that any solution uses, group by group, and gives
 // each such row's place in the list.

@@ -41,9 +41,9 @@ func (v *crossValidation) run(ctx context.Context, o Options) error {
 	if o.Progress != nil {
 		o.Progress = v.overall(o.Progress)
 	}
-	set := v.splits[0].Set
-	if rowByRow := o.Scaling == dataset.None || o.Scaling == dataset.Unit; rowByRow && set.Schema().Means == nil {
-		return v.runFolds(ctx, o, 0, len(v.splits), set.X, nil)
+	set := v.splits[0].training
+	if rowByRow := o.Scaling == dataset.None || o.Scaling == dataset.Unit; rowByRow && set.Schema().Means == nil || o.Kernel == Precomputed {
+		return v.runFolds(ctx, o, 0, len(v.splits), set.x, nil)
 	}
 	for fold := range v.splits {
 		rows := v.trainingRows(fold)

@@ -39,7 +39,7 @@ func Fit(ctx context.Context, set *dataset.Set, o Options) (*Model, *Report, err
 		return nil, nil, err
 	}
 	o = o.withDefaults().pruned()
-	t, err := newTraining(set, o)
+	t, err := newTraining(ctx, set, o)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -57,7 +57,7 @@ func Fit(ctx context.Context, set *dataset.Set, o Options) (*Model, *Report, err
 	}
 
 	scaling := time.Now()
-	e, err := newEngine(ctx, t.X, nil, o)
+	e, err := newEngine(ctx, t.x, nil, o)
 	if err != nil {
 		return nil, nil, err
 	}

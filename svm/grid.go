@@ -1,6 +1,7 @@
 package svm
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 )
@@ -35,6 +36,9 @@ func DefaultGrid(t Type) Grid {
 // Points returns valid options for each combination of the values, with defaults
 // filled in. A parameter that a point lacks is zero, and does not multiply it.
 func (g Grid) Points(base Options) ([]Options, error) {
+	if slices.Contains(g.Kernel, Precomputed) && slices.ContainsFunc(g.Kernel, func(k Kernel) bool { return k != Precomputed }) {
+		return nil, errors.New("the precomputed kernel cannot share a grid with others, which take features")
+	}
 	points := []Options{base}
 	points = vary(points, "kernel", g.Kernel, func(o *Options, v Kernel) { o.Kernel = v })
 	points = vary(points, "gamma", g.Gamma, func(o *Options, v GammaSetting) { o.Gamma, o.GammaRule, o.GammaFactor = v.Value, v.Rule, v.Factor })

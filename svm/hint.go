@@ -12,7 +12,7 @@ import (
 // kernel that does not adapt to it as [GammaScale] does. x must be valid.
 func NeedsScaling(x dataset.Matrix, o Options) bool {
 	const wide = 50
-	if o.Scaling != dataset.None {
+	if o.Scaling != dataset.None || o.Kernel == Precomputed {
 		return false
 	}
 	narrowest, widest := featureRanges(x)

@@ -10,7 +10,7 @@ const libsvmMagic = "svm_type"
 
 var (
 	libsvmTypes   = []string{CSVC: "c_svc", NuSVC: "nu_svc", OneClass: "one_class", EpsilonSVR: "epsilon_svr", NuSVR: "nu_svr"}
-	libsvmKernels = []string{RBF: "rbf", Linear: "linear", Poly: "polynomial", Sigmoid: "sigmoid"}
+	libsvmKernels = []string{RBF: "rbf", Linear: "linear", Poly: "polynomial", Sigmoid: "sigmoid", Precomputed: "precomputed"}
 )
 
 // libsvmSign converts decision values to and from LIBSVM's.

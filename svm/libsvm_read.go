@@ -148,9 +148,16 @@ func appendEntry(x *dataset.Sparse, pair string) error {
 }
 
 // adoptLIBSVMVectors numbers x's columns as package dataset would a training file's,
-// and makes x the support vectors.
+// and makes x the support vectors. A precomputed kernel's are serial numbers, which
+// are already their columns.
 func (m *Model) adoptLIBSVMVectors(x *dataset.Sparse) {
 	m.schema = dataset.Schema{Sparse: true, ZeroBased: slices.Contains(x.Index, 0)}
+	x.Cols = max(1, x.Cols)
+	if m.expansion.Kernel.Kind == Precomputed {
+		last := slices.Max(append([]float64{0}, x.Value...))
+		m.schema.Features, m.expansion.Vectors = int(min(last, dataset.MaxIndex))+1, x
+		return
+	}
 	for k := range x.Index {
 		x.Index[k] -= int32(m.firstIndex())
 	}

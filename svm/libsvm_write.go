@@ -33,22 +33,29 @@ func (m *Model) WriteLIBSVM(w io.Writer) error {
 	}
 	out := bufio.NewWriter(w)
 	m.writeLIBSVMHeader(out, labels, byClass)
-	firstIndex, buf := m.firstIndex(), m.expansion.Vectors.NewBuffer()
+	buf := m.expansion.Vectors.NewBuffer()
 	for _, v := range slices.Concat(byClass...) {
 		line := out.AvailableBuffer()
 		for _, coef := range coefficients[v] {
 			line = append(strconv.AppendFloat(line, coef, 'g', -1, 64), ' ')
 		}
-		row := m.expansion.Vectors.Row(v, buf)
-		for k, value := range row.Value {
-			if value != 0 {
-				line = append(strconv.AppendInt(line, int64(row.Column(k)+firstIndex), 10), ':')
-				line = append(strconv.AppendFloat(line, value, 'g', -1, 64), ' ')
-			}
-		}
+		line = m.appendLIBSVMVector(line, m.expansion.Vectors.Row(v, buf))
 		_, _ = out.Write(append(line, '\n')) // Flush reports it.
 	}
 	return out.Flush()
+}
+
+func (m *Model) appendLIBSVMVector(line []byte, row dataset.Vector) []byte {
+	if m.expansion.Kernel.Kind == Precomputed {
+		return fmt.Appendf(line, "0:%d ", int(entry(row, 0))+m.firstIndex())
+	}
+	for k, value := range row.Value {
+		if value != 0 {
+			line = append(strconv.AppendInt(line, int64(row.Column(k)+m.firstIndex()), 10), ':')
+			line = append(strconv.AppendFloat(line, value, 'g', -1, 64), ' ')
+		}
+	}
+	return line
 }
 
 // firstIndex returns the index that column 0 has in LIBSVM text.

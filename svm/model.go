@@ -61,7 +61,8 @@ func (m *Model) Pairs() []Pair { return pairList(len(m.classes)) }
 // Schema describes the training data's columns, for dataset.ReadOptions.Like.
 func (m *Model) Schema() dataset.Schema { return m.schema }
 
-// SupportVectors returns the distinct support vectors, scaled, class by class.
+// SupportVectors returns the distinct support vectors, scaled, class by class. With
+// a precomputed kernel, each is only the number of its column in the data.
 func (m *Model) SupportVectors() dataset.Matrix { return m.expansion.Vectors }
 
 // SupportIndices returns each support vector's row in the training file, or in

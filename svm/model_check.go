@@ -14,11 +14,15 @@ func (m *Model) functions() int { return max(1, pairCount(len(m.classes))) }
 // the width of its support vectors.
 func (m *Model) checkDescription(columns int) error {
 	o, features := m.Options(), m.schema.Features
+	width := features
+	if o.Kernel == Precomputed {
+		width = 1
+	}
 	lacksCosts := o.Uses("C") && o.C == 0 || o.Uses("nu") && o.Nu == 0 || o.Uses("epsilon") && o.Epsilon == nil
 	switch {
 	case o.Uses("gamma") && o.Gamma == 0, o.Uses("degree") && o.Degree == 0, lacksCosts && !m.imported:
 		return errors.New("a parameter is missing or zero")
-	case columns != features || features == 0:
+	case columns != width || features == 0:
 		return fmt.Errorf("the support vectors have %d columns for %d features", columns, features)
 	case len(m.scaler.Divisor) > features:
 		return fmt.Errorf("the scaler has %d columns for %d features", len(m.scaler.Divisor), features)
@@ -39,8 +43,18 @@ func (m *Model) checkDescription(columns int) error {
 }
 
 func (m *Model) checkVectors() error {
-	if err := m.expansion.Vectors.Validate(); err != nil {
+	x := m.expansion.Vectors
+	if err := x.Validate(); err != nil {
 		return fmt.Errorf("in the support vectors, %w", err)
+	}
+	if m.expansion.Kernel.Kind != Precomputed {
+		return nil
+	}
+	rows, _ := x.Dims()
+	for v, buf := 0, x.NewBuffer(); v < rows; v++ {
+		if column := entry(x.Row(v, buf), 0); !isColumn(column, m.schema.Features) {
+			return fmt.Errorf("a support vector stands for column %v of %d", column, m.schema.Features)
+		}
 	}
 	return nil
 }

@@ -23,6 +23,8 @@ const (
 	Linear  = kernel.Linear  // x·y
 	Poly    = kernel.Poly    // (Gamma·x·y + Coef0)^Degree
 	Sigmoid = kernel.Sigmoid // tanh(Gamma·x·y + Coef0)
+	// Precomputed takes rows of kernel values, with a column for each training row.
+	Precomputed = kernel.Precomputed
 )
 
 // The values that stand in for zeros in [Options].
@@ -151,6 +153,8 @@ func (o Options) validateExtras() error {
 		return fmt.Errorf("--class-weight does not apply to %v", o.Type)
 	case o.ScaleTarget && !o.Type.IsRegressor():
 		return fmt.Errorf("--scale-target does not apply to %v", o.Type)
+	case o.Scaling != dataset.None && o.Kernel == Precomputed:
+		return errors.New("--scale does not apply to the precomputed kernel")
 	case o.Balanced && len(o.ClassWeights) > 0:
 		return errors.New("the class weights are both balanced and given")
 	}

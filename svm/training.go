@@ -2,6 +2,7 @@ package svm
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -13,6 +14,10 @@ import (
 // training is a checked set, in which every row has a positive weight.
 type training struct {
 	*dataset.Set
+	// x is what the solver sees, before scaling: X, or for a precomputed kernel its
+	// square part, which has the given columns.
+	x       dataset.Matrix
+	columns []int32
 	// strata lists each class's rows, or all the rows if the type has no classes.
 	strata [][]int32
 	// classWeights has a factor for each class, or is nil.
@@ -22,7 +27,7 @@ type training struct {
 
 // newTraining checks a set against valid options. Rows of no weight are deleted,
 // so that they affect neither the classes, nor the scaling, nor gamma.
-func newTraining(set *dataset.Set, o Options) (t *training, err error) {
+func newTraining(ctx context.Context, set *dataset.Set, o Options) (t *training, err error) {
 	if err := checkSet(set, o.Type); err != nil {
 		return nil, err
 	}
@@ -35,7 +40,12 @@ func newTraining(set *dataset.Set, o Options) (t *training, err error) {
 			return nil, err
 		}
 	}
-	t = &training{Set: set, classWeights: classWeights}
+	t = &training{Set: set, x: set.X, classWeights: classWeights}
+	if o.Kernel == Precomputed {
+		if t.x, t.columns, err = squareKernel(ctx, set, o.resources()); err != nil {
+			return nil, err
+		}
+	}
 	if o.Type.IsClassifier() {
 		if err := cmp.Or(refuseMeasurements(set.Labels), checkClasses(set.Labels.Names)); err != nil {
 			return nil, err

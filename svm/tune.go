@@ -97,7 +97,7 @@ func Tune(ctx context.Context, set *dataset.Set, o Options, s Search) (*Tuning, 
 	tuning := &Tuning{}
 	tuning.Metric, _ = s.Metric.resolve(o.Type)
 	grid, _ := s.Grid.Points(o)
-	splits, err := s.split(set, grid)
+	splits, err := s.split(ctx, set, grid[0])
 	if err != nil {
 		return nil, err
 	}
@@ -128,9 +128,9 @@ func meanScore(scores []float64) float64 {
 }
 
 // split returns the training rows of each fold.
-func (s Search) split(set *dataset.Set, grid []Options) ([]*split, error) {
-	o, folds := grid[0], cmp.Or(s.Folds, DefaultFolds)
-	t, err := newTraining(set, o)
+func (s Search) split(ctx context.Context, set *dataset.Set, o Options) ([]*split, error) {
+	folds := cmp.Or(s.Folds, DefaultFolds)
+	t, err := newTraining(ctx, set, o)
 	if err != nil {
 		return nil, err
 	}

@@ -85,39 +85,41 @@ func TestRankingPutsTheBestFirstAndFailuresLast(t *testing.T) {
 	require.Equal(t, points[1], (&svm.Tuning{Metric: svm.MSE, Points: points}).Best())
 }
 
-// picky is a backend that fails on, or dawdles over, any wave with a bound over 50.
+// picky is a backend that fails on any wave with a bound over 50, or with no err
+// dawdles over it.
 type picky struct {
 	svm.Backend
-	trouble func() error
+	err error
 }
 
 type pickyVariant struct {
 	solver.Variant
-	trouble func() error
+	err error
 }
 
 type pickyWorkspace struct {
 	solver.Workspace
-	trouble func() error
+	err error
 }
 
 func (b picky) Variants() (variants []solver.Variant) {
 	for _, variant := range b.Backend.Variants() {
-		variants = append(variants, pickyVariant{variant, b.trouble})
+		variants = append(variants, pickyVariant{variant, b.err})
 	}
 	return variants
 }
 
 func (v pickyVariant) Train(ctx context.Context, rows *operand.Rows, groups [][]int32) (solver.Workspace, error) {
 	w, err := v.Variant.Train(ctx, rows, groups)
-	return pickyWorkspace{w, v.trouble}, err
+	return pickyWorkspace{w, v.err}, err
 }
 
 func (w pickyWorkspace) Load(ctx context.Context, states []*solver.State) ([]solver.Status, error) {
 	if slices.ContainsFunc(states, func(s *solver.State) bool { return slices.Max(s.Bound) > 50 }) {
-		if err := w.trouble(); err != nil {
-			return nil, err
+		if w.err != nil {
+			return nil, w.err
 		}
+		time.Sleep(time.Hour)
 	}
 	return w.Workspace.Load(ctx, states)
 }
@@ -125,10 +127,7 @@ func (w pickyWorkspace) Load(ctx context.Context, states []*solver.State) ([]sol
 func TestOnlyThePointsAtFaultAreMarked(t *testing.T) {
 	set, search := blobs(60, 3), svm.Search{Grid: svm.Grid{C: []float64{1, 100, 10}}}
 	want, broken := tune(t, set, svm.Options{Gamma: 2}, search), errors.New("broken")
-	for fault, trouble := range map[error]func() error{
-		broken:           func() error { return broken },
-		svm.ErrTimeLimit: func() error { time.Sleep(time.Hour); return nil },
-	} {
+	for fault, trouble := range map[error]error{broken: broken, svm.ErrTimeLimit: nil} {
 		synctest.Test(t, func(t *testing.T) { // whose clock moves only in Sleep
 			o := svm.Options{Gamma: 2, MaxTime: time.Minute, Threads: 1, Backend: picky{cpu.New(cpu.Options{Threads: 1}), trouble}}
 			got := tune(t, set, o, search)

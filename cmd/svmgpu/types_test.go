@@ -60,3 +60,24 @@ func TestExport(t *testing.T) {
 	svmgpu(t, "export --output out m").failed(t, statusFailed, `"cat" is not one`)
 	require.Equal(t, old, contentOf(t, "out"))
 }
+
+func TestPrecomputedWithAndWithoutSerialNumbers(t *testing.T) {
+	// The linear kernel of 1, 2, 4 and 5, and that of 2.5 and 3.5 with them.
+	inFolder(t, files{
+		"serial": "1 0:4 1:5 2:10 3:20 4:25; -1 0:2 1:2 2:4 3:8 4:10; 1 0:3 1:4 2:8 3:16 4:20; -1 0:1 1:1 2:2 3:4 4:5",
+		"plain":  "-1 1:1 2:2 3:4 4:5; -1 1:2 2:4 3:8 4:10; 1 1:4 2:8 3:16 4:20; 1 1:5 2:10 3:20 4:25",
+		"test":   "-1 0:9 1:2.5 2:5 3:10 4:12.5; 1 0:9 1:3.5 2:7 3:14 4:17.5",
+		"wrong":  "1 0:0.5 1:1; -1 0:2 2:1",
+	})
+	for _, train := range []string{"serial", "plain"} {
+		succeeds(t, "fit --kernel precomputed --model m "+train)
+		succeeds(t, "export --output out m")
+		require.Regexp(t, `\nSV\n\S+ 0:2 \n-\S+ 0:3 \n$`, contentOf(t, "out"))
+		for _, model := range []string{"m", "out"} {
+			require.InDelta(t, -0.5, number(t, decisionValues(t, "test --model "+model)[1][1]), 1e-6)
+		}
+	}
+	svmgpu(t, "fit wrong --kernel precomputed").failed(t, statusFailed, "serial number from 1 to 2, not 0.5")
+	svmgpu(t, "fit plain --kernel precomputed --scale unit").failed(t, statusWrongCall, "--scale does not apply")
+	svmgpu(t, "tune plain --kernel precomputed,rbf").failed(t, statusWrongCall, "cannot share a grid")
+}
