@@ -86,7 +86,7 @@ func TestEveryTypeFitsAsLIBSVMDoes(t *testing.T) {
 			model, _ := fit(t, recordedSet(t, o.Type, ".train"), o)
 			requireLIBSVMsAnswers(t, model)
 
-			theirs, x := mustRead(t, []byte(recorded(t, o.Type, ".model"))), recordedSet(t, o.Type, ".test").X
+			theirs, x := mustRead(t, []byte(recorded(t, o.Type, ".libsvm"))), recordedSet(t, o.Type, ".test").X
 			want, got := outputs(t, theirs, x), outputs(t, model, x)
 			if o.Type.IsClassifier() { // LIBSVM has the classes as 7, -2, 3.
 				for row := range slices.Chunk(want, 3) {
@@ -104,7 +104,7 @@ func TestLIBSVMModelsPredictAsInLIBSVM(t *testing.T) {
 	for _, o := range libsvmCases {
 		t.Run(o.Type.String(), func(t *testing.T) {
 			// Saving it in our own format must lose nothing.
-			model := mustRead(t, marshal(t, mustRead(t, []byte(recorded(t, o.Type, ".model")))))
+			model := mustRead(t, marshal(t, mustRead(t, []byte(recorded(t, o.Type, ".libsvm")))))
 			requireLIBSVMsAnswers(t, model)
 			if o.Type.IsRegressor() {
 				return
@@ -126,7 +126,7 @@ func TestLIBSVMModelsPredictAsInLIBSVM(t *testing.T) {
 
 func TestExportWritesWhatLIBSVMWrote(t *testing.T) {
 	for _, o := range libsvmCases {
-		lines := slices.Collect(strings.Lines(recorded(t, o.Type, ".model")))
+		lines := slices.Collect(strings.Lines(recorded(t, o.Type, ".libsvm")))
 		text := strings.Join(slices.DeleteFunc(lines, func(line string) bool {
 			return o.Type.IsRegressor() && strings.HasPrefix(line, "probA")
 		}), "")
@@ -201,7 +201,7 @@ func TestBrokenLIBSVMModelsAreRefused(t *testing.T) {
 
 func FuzzReadLIBSVM(f *testing.F) {
 	for _, o := range libsvmCases {
-		f.Add(recorded(f, o.Type, ".model"))
+		f.Add(recorded(f, o.Type, ".libsvm"))
 	}
 	x := blobs(4, 2).X
 	f.Fuzz(func(t *testing.T, text string) {

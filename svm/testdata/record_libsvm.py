@@ -44,10 +44,10 @@ def main() -> None:
         write(f"classes.{suffix}", x, np.array([7.0, -2.0, 3.0])[classes])  # not in order
         write(f"targets.{suffix}", x, (np.sin(x[:, 0]) + x[:, 1] / 2).round(2))
     for name, data, flags in CASES:
-        run(f"svm-train -q -b 1 -e 1e-6 {flags} {data}.train {name}.model")
-        run(f"svm-predict -q {data}.test {name}.model {name}.answers")
+        run(f"svm-train -q -b 1 -e 1e-6 {flags} {data}.train {name}.libsvm")
+        run(f"svm-predict -q {data}.test {name}.libsvm {name}.answers")
         if data == "classes":
-            run(f"svm-predict -q -b 1 {data}.test {name}.model {name}.probabilities")
+            run(f"svm-predict -q -b 1 {data}.test {name}.libsvm {name}.probabilities")
 
 
 if __name__ == "__main__":
