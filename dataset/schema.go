@@ -53,6 +53,16 @@ type SkippedColumn struct {
 	Position int `json:"position"`
 }
 
+// Clone returns a schema that shares no storage with s.
+func (s Schema) Clone() Schema {
+	s.Columns, s.Skipped = slices.Clone(s.Columns), slices.Clone(s.Skipped)
+	s.OneHot, s.Means = slices.Clone(s.OneHot), slices.Clone(s.Means)
+	for i, e := range s.OneHot {
+		s.OneHot[i].Categories = slices.Clone(e.Categories)
+	}
+	return s
+}
+
 // Validate reports a schema that contradicts itself.
 func (s Schema) Validate() error {
 	switch {

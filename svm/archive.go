@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"slices"
+
+	"github.com/svmgpu/svmgpu/internal/npy"
 )
 
 // archiveWriter adds members to a zip file. It keeps its first error and then
@@ -27,11 +29,11 @@ func (a *archiveWriter) add(name string, write func(io.Writer) error) {
 }
 
 // putArray adds name.npy. With no shape, the array has one dimension.
-func putArray[T element](a *archiveWriter, name string, data []T, shape ...int) {
+func putArray[T npy.Number](a *archiveWriter, name string, data []T, shape ...int) {
 	if shape == nil {
 		shape = []int{len(data)}
 	}
-	a.add(name+".npy", func(w io.Writer) error { return writeNpy(w, data, shape) })
+	a.add(name+".npy", func(w io.Writer) error { return npy.Write(w, data, shape) })
 }
 
 // archiveReader reads members of a zip file. It keeps its first error and then
@@ -79,9 +81,9 @@ func (a *archiveReader) decodeMember(name string, decode func(io.Reader, int64) 
 }
 
 // getArray reads name.npy, which must have the given shape.
-func getArray[T element](a *archiveReader, name string, shape ...int) (data []T) {
+func getArray[T npy.Number](a *archiveReader, name string, shape ...int) (data []T) {
 	a.read(name+".npy", func(r io.Reader, size int64) (err error) {
-		data, err = readNpy[T](r, size, shape)
+		data, err = npy.Read[T](r, size, shape)
 		return err
 	})
 	return data

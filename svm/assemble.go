@@ -9,8 +9,7 @@ import (
 
 // assemble builds a model from the decision functions of a split.
 func assemble(s *split, batch *solver.Batch, solutions []solver.Solution, o Options) *Model {
-	m := &Model{kind: o.Type, c: o.C, nu: o.Nu, epsilon: o.Epsilon, schema: s.Schema()}
-	m.schema.Columns = slices.Clone(m.schema.Columns)
+	m := &Model{kind: o.Type, c: o.C, nu: o.Nu, epsilon: o.Epsilon, schema: s.Schema().Clone()}
 	m.expansion, m.intercepts, m.support = expand(batch, solutions)
 	if o.Kernel == Precomputed {
 		m.expansion.Vectors = columnVectors(gather(s.columns, m.support))

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/svmgpu/svmgpu/dataset"
 	"github.com/svmgpu/svmgpu/internal/kernel"
@@ -128,15 +129,17 @@ func (v *crossValidation) attempt(ctx context.Context, e *engine, f kernel.Func,
 	for _, t := range trials {
 		batch.Problems = append(batch.Problems, t.problems...)
 	}
-	result, err := e.solve(ctx, batch)
+	started := time.Now()
+	result, err := e.solve(ctx, batch, slices.ContainsFunc(trials, func(t *trial) bool { return t.Options.HardMargin() }))
 	if err != nil {
-		return trials, err
+		return trials, v.splits[0].nameInseparable(err)
 	}
+	outOfTime := e.outOfTime(started)
 	byFold, rest := make([][]*trial, len(v.splits)), result.Solutions
 	for _, t := range trials {
 		solutions := rest[:len(t.problems)]
 		t.solutions, rest = solutions, rest[len(solutions):]
-		if !t.converged() {
+		if outOfTime && !t.converged() {
 			left = append(left, t)
 		} else if err := v.splits[t.fold].normalise(t.Options.Type, solutions); err != nil {
 			t.Err = err

@@ -2,9 +2,11 @@ package svm
 
 import (
 	"context"
+	"time"
 
 	"github.com/svmgpu/svmgpu/dataset"
 	"github.com/svmgpu/svmgpu/solver"
+	"github.com/svmgpu/svmgpu/solver/qp"
 )
 
 // engine solves and evaluates problems over one scaled matrix.
@@ -13,6 +15,9 @@ type engine struct {
 	scaler   *dataset.Scaler
 	backend  Backend
 	settings solver.Settings
+	method   Solver
+	recipe   *solver.Recipe
+	memory   int64 // the budget for solving
 }
 
 // newEngine scales x, as fitted to the given rows or, if they are nil, to all.
@@ -25,14 +30,21 @@ func newEngine(ctx context.Context, x dataset.Matrix, fitted []int32, o Options)
 	if fitted != nil {
 		sample = x.Take(fitted)
 	}
-	e := &engine{settings: solver.Settings{Tol: o.Tol, MaxTime: o.MaxTime, Threads: o.Threads, Progress: o.Progress}}
+	e := &engine{
+		method:   o.Solver,
+		settings: solver.Settings{Tol: o.Tol, MaxTime: o.MaxTime, Threads: o.Threads, Progress: o.Progress, Trace: o.Trace},
+	}
+	if o.Recipe != nil {
+		e.recipe = new(o.Recipe.seeded(o.Seed))
+	}
 	if e.scaler, err = dataset.FitScaler(ctx, o.Scaling, sample, limits); err != nil {
 		return nil, err
 	}
 	if e.x, err = e.scaler.Apply(ctx, x, limits); err != nil {
 		return nil, err
 	}
-	e.backend = o.resources().backend(max(leastWorkBytes, spare-addedBytes(x, e.x)))
+	e.memory = max(leastWorkBytes, spare-addedBytes(x, e.x))
+	e.backend = o.resources().backend(e.memory)
 	return e, nil
 }
 
@@ -44,9 +56,35 @@ func addedBytes(x, scaled dataset.Matrix) int64 {
 	return scaled.Size()
 }
 
-// solve is the package's only call of a solver.
-func (e *engine) solve(ctx context.Context, batch *solver.Batch) (*solver.Result, error) {
-	return solver.SMO(ctx, e.backend, batch, e.settings)
+// solve is the package's only call of a solver. hard says that some of the problems
+// may have hard margins.
+func (e *engine) solve(ctx context.Context, batch *solver.Batch, hard bool) (_ *solver.Result, err error) {
+	if e.method == QP { // Its refusal must not wait for the search for a margin.
+		if err := qp.Check(batch, e.memory); err != nil {
+			return nil, err
+		}
+	}
+	settings := e.settings
+	if hard {
+		if batch, settings, err = e.bound(ctx, batch); err != nil {
+			return nil, err
+		}
+	}
+	switch {
+	case e.recipe != nil:
+		return e.recipe.Solve(ctx, e.backend, batch, settings)
+	case e.method == PGD:
+		return solver.PGD(ctx, e.backend, batch, settings)
+	case e.method == QP:
+		return qp.Solve(ctx, batch, settings, e.memory)
+	}
+	return solver.SMO(ctx, e.backend, batch, settings)
+}
+
+// outOfTime reports whether MaxTime can have ended a solve that began at the given
+// time. If not, only a recipe leaves a solution unconverged.
+func (e *engine) outOfTime(started time.Time) bool {
+	return e.settings.MaxTime > 0 && time.Since(started) >= e.settings.MaxTime
 }
 
 // evaluate passes the solutions' decision values at some rows of the batch to

@@ -20,19 +20,20 @@ type formatHeader struct {
 // fileHeader is model.json.
 type fileHeader struct {
 	formatHeader
-	Type     Type           `json:"type"`
-	C        float64        `json:"C,omitempty"`
-	Nu       float64        `json:"nu,omitempty"`
-	Epsilon  *float64       `json:"epsilon,omitempty"`
-	Kernel   kernelHeader   `json:"kernel"`
-	Classes  []string       `json:"classes,omitempty"`
-	Schema   dataset.Schema `json:"schema"`
-	Scaler   dataset.Scaler `json:"scaler"`
-	Target   *affine        `json:"target,omitempty"`
-	Sigmoids []sigmoid      `json:"sigmoids,omitempty"`
-	Imported bool           `json:"imported,omitempty"`
-	Marks    []float64      `json:"density_marks,omitempty"`
-	Vectors  vectorsHeader  `json:"vectors"`
+	Type       Type           `json:"type"`
+	C          float64        `json:"C,omitempty"`
+	HardMargin bool           `json:"hard_margin,omitempty"` // in place of C, as JSON has no infinity
+	Nu         float64        `json:"nu,omitempty"`
+	Epsilon    *float64       `json:"epsilon,omitempty"`
+	Kernel     kernelHeader   `json:"kernel"`
+	Classes    []string       `json:"classes,omitempty"`
+	Schema     dataset.Schema `json:"schema"`
+	Scaler     dataset.Scaler `json:"scaler"`
+	Target     *affine        `json:"target,omitempty"`
+	Sigmoids   []sigmoid      `json:"sigmoids,omitempty"`
+	Imported   bool           `json:"imported,omitempty"`
+	Marks      []float64      `json:"density_marks,omitempty"`
+	Vectors    vectorsHeader  `json:"vectors"`
 }
 
 // kernelHeader converts to and from kernel.Func.

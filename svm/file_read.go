@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"slices"
 
@@ -79,6 +80,9 @@ func decode(a *archiveReader, headerText []byte) (*Model, error) {
 	var h fileHeader
 	if err := json.Unmarshal(headerText, &h); err != nil {
 		return nil, fmt.Errorf("%s: %w", headerName, err)
+	}
+	if h.HardMargin {
+		h.C = math.Inf(1)
 	}
 	m := &Model{
 		kind: h.Type, c: h.C, nu: h.Nu, epsilon: h.Epsilon, classes: h.Classes,

@@ -143,7 +143,7 @@ func TestInconsistentFilesAreRefused(t *testing.T) {
 		{"bytes", header(`,"2"]`, `,"1.0"]`), "different classes"},
 		{"bytes", header(`"none"`, `"unit","divisor":[1]`), "scaler"},
 		{"bytes", header(`"columns":5`, `"columns":2000000000`), "columns for 5 features"},
-		{"bytes", header(`"rows":9`, `"rows":4000000000000000000`), "cannot hold"},
+		{"bytes", header(`"rows":9`, `"rows":4000000000000000000`), "not an array of shape"},
 		{"bytes", header(`"rows":9`, `"rows":0`), "cannot have the layout"},
 		{"bytes", header(`"bytes"`, `"other"`), "cannot have the layout"},
 		{"sparse", header(`"rows":9`, `"rows":-1`), "vector_starts.npy"},

@@ -57,6 +57,9 @@ func (m *Model) MarshalBinary() ([]byte, error) {
 		Marks:        m.marks,
 		Vectors:      putVectors(a, m.expansion.Vectors),
 	}
+	if m.Options().HardMargin() {
+		header.C, header.HardMargin = 0, true
+	}
 	if !m.imported {
 		putArray(a, "support_indices", m.support)
 	}

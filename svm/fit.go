@@ -13,6 +13,7 @@ import (
 // Report describes a finished fit.
 type Report struct {
 	Backend, Device string
+	Solver          Solver
 	// Precision is the type of the kernel values, and Arithmetic the backend's
 	// variant that computed them.
 	Precision, Arithmetic string
@@ -20,8 +21,9 @@ type Report struct {
 	Objective float64
 	// Gap is the worst KKT violation, in the model or its calibration.
 	Gap float64
-	// Converged is false only if Options.MaxTime ended the fit.
-	Converged bool
+	// Converged is false only if a limit ended the fit: Options.MaxTime, when OutOfTime
+	// is true, or a Recipe's epochs or threshold.
+	Converged, OutOfTime bool
 	// AuditError is the worst error among the gradients that were recomputed in float64.
 	AuditError float64
 	// ScaleTime is the time spent on Options.Scaling, and FitTime all the rest.
@@ -70,10 +72,12 @@ func Fit(ctx context.Context, set *dataset.Set, o Options) (*Model, *Report, err
 	}
 	gammaTime := time.Since(deriving)
 
-	result, err := e.solve(ctx, batch)
+	solving := time.Now()
+	result, err := e.solve(ctx, batch, o.HardMargin())
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, splits[0].nameInseparable(err)
 	}
+	outOfTime := e.outOfTime(solving)
 	assembling := time.Now()
 	solved := slices.Collect(slices.Chunk(result.Solutions, len(result.Solutions)/len(splits)))
 	for i, s := range splits {
@@ -84,6 +88,7 @@ func Fit(ctx context.Context, set *dataset.Set, o Options) (*Model, *Report, err
 	model := assemble(splits[0], batch, solved[0], o)
 	model.scaler = *e.scaler
 	report := newReport(e.backend, result, solved[0])
+	report.Solver, report.OutOfTime = o.Solver, outOfTime && !report.Converged
 	report.Work.Spend("gamma", gammaTime)
 	report.Work.Since("model", assembling)
 

@@ -18,7 +18,7 @@ func TestFitRefusesImpossibleOptions(t *testing.T) {
 		"unknown kernel":          {Kernel: 9},
 		"C must be positive":      {C: -1},
 		"positive, not NaN":       {C: math.NaN()},
-		"hard margin":             {C: math.Inf(1)},
+		"hard margin":             {C: math.Inf(1), Type: svm.EpsilonSVR},
 		"gamma must be positive":  {Gamma: -1},
 		"finite, not +Inf":        {Gamma: math.Inf(1)},
 		"unknown rule":            {GammaRule: 7},

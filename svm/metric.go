@@ -21,15 +21,8 @@ var metricNames = []string{
 	F1: "f1", AUC: "auc", MSE: "mse", R2: "r2",
 }
 
-func (m Metric) known() bool { return m >= 0 && int(m) < len(metricNames) }
-
 // String returns the name that the command's --metric flag takes.
-func (m Metric) String() string {
-	if !m.known() {
-		return fmt.Sprintf("metric(%d)", int(m))
-	}
-	return metricNames[m]
-}
+func (m Metric) String() string { return nameOf("metric", metricNames, m) }
 
 // MarshalText returns the metric's name.
 func (m Metric) MarshalText() ([]byte, error) { return []byte(m.String()), nil }
@@ -43,7 +36,7 @@ func (m *Metric) UnmarshalText(text []byte) (err error) {
 // resolve returns the metric that m means for a type.
 func (m Metric) resolve(t Type) (Metric, error) {
 	switch {
-	case !m.known():
+	case !named(metricNames, m):
 		return m, fmt.Errorf("unknown %v", m)
 	case m == DefaultMetric && t.IsRegressor():
 		return R2, nil

@@ -39,11 +39,15 @@ const (
 // Progress describes a fit under way.
 type Progress = solver.Progress
 
+// TracePoint describes the solver's state at one moment of a fit.
+type TracePoint = solver.TracePoint
+
 // Options controls [Fit]. The zero value is scikit-learn's SVC(), on every core
 // of the CPU. Parameters that the type or the kernel lacks are ignored.
 type Options struct {
 	Type Type
-	// C is the cost of a margin violation; 0 means DefaultC.
+	// C is the cost of a margin violation; 0 means DefaultC. Infinity is a hard
+	// margin, and an error for classes that the kernel cannot separate.
 	C float64
 	// Nu, up to 1, bounds the share of margin violations from above and that of
 	// support vectors from below; 0 means DefaultNu.
@@ -61,8 +65,12 @@ type Options struct {
 	Degree int
 	Coef0  float64
 
+	Solver Solver
+	// Recipe, if set, replaces PGD's own choice of batches and steps.
+	Recipe *Recipe
 	// Tol is the KKT violation under which training stops; 0 means DefaultTol.
 	Tol float64
+
 	// Scaling is fitted to the training rows, kept in the model, and applied to
 	// the rows that it predicts.
 	Scaling dataset.Scaling
@@ -88,6 +96,9 @@ type Options struct {
 	MaxTime time.Duration
 	// Progress, if set, is called after each round from the goroutine that called Fit.
 	Progress func(Progress)
+	// Trace is called likewise, or after each of a Recipe's epochs. It slows a GPU,
+	// whose state it fetches each time.
+	Trace func(TracePoint)
 }
 
 // Uses reports whether the type or the kernel has the named parameter: "C", "nu",
@@ -115,18 +126,17 @@ func (o Options) Uses(parameter string) bool {
 // Validate reports an option that no data could satisfy. [Fit] calls it.
 func (o Options) Validate() error {
 	o = o.withDefaults()
-	return cmp.Or(o.validateParameters(), o.GammaSetting().validate(), o.validateExtras(), o.resources().Validate())
+	return cmp.Or(o.validateParameters(), o.GammaSetting().validate(), o.validateHardMargin(),
+		o.validateExtras(), o.validateSolver(), o.resources().Validate())
 }
 
 func (o Options) validateParameters() error {
 	switch {
-	case !o.Type.known():
+	case !named(typeNames, o.Type):
 		return fmt.Errorf("unknown %v", o.Type)
 	case !o.Kernel.Valid():
 		return fmt.Errorf("unknown %v", o.Kernel)
-	case math.IsInf(o.C, 1):
-		return errors.New("a hard margin (C = inf) is not available: use a large finite C")
-	case !positive(o.C):
+	case !(o.C > 0):
 		return fmt.Errorf("the cost C must be positive, not %v", o.C)
 	case !positive(o.Nu) || o.Nu > 1:
 		return fmt.Errorf("nu must be above 0 and at most 1, not %v", o.Nu)

@@ -1,11 +1,5 @@
 package svm
 
-import (
-	"fmt"
-	"slices"
-	"strings"
-)
-
 // Type is a formulation of the support vector machine.
 type Type int
 
@@ -26,15 +20,8 @@ func (t Type) IsClassifier() bool { return t == CSVC || t == NuSVC }
 // IsRegressor reports whether the type predicts numbers.
 func (t Type) IsRegressor() bool { return t == EpsilonSVR || t == NuSVR }
 
-func (t Type) known() bool { return t >= 0 && int(t) < len(typeNames) }
-
 // String returns the name that the command's --type flag takes.
-func (t Type) String() string {
-	if !t.known() {
-		return fmt.Sprintf("type(%d)", int(t))
-	}
-	return typeNames[t]
-}
+func (t Type) String() string { return nameOf("type", typeNames, t) }
 
 // MarshalText returns the type's name.
 func (t Type) MarshalText() ([]byte, error) { return []byte(t.String()), nil }
@@ -43,13 +30,4 @@ func (t Type) MarshalText() ([]byte, error) { return []byte(t.String()), nil }
 func (t *Type) UnmarshalText(text []byte) (err error) {
 	*t, err = parseName[Type]("type", typeNames, string(text))
 	return err
-}
-
-// parseName returns the place of text among the names of an enumeration.
-func parseName[T ~int](what string, names []string, text string) (T, error) {
-	i := slices.Index(names, strings.ToLower(text))
-	if i < 0 {
-		return 0, fmt.Errorf("unknown %s %.40q: use %s", what, text, strings.Join(names, ", "))
-	}
-	return T(i), nil
 }

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+
 	"github.com/urfave/cli/v2"
 )
 
@@ -9,7 +11,7 @@ func fitCommand() *cli.Command {
 		Name:      "fit",
 		Usage:     "train a model",
 		ArgsUsage: "TRAIN",
-		Flags:     trainingFlags(),
+		Flags:     append(trainingFlags(), textFlag(filesHeading, "trace", "", "record the solver's progress in `FILE`, as CSV for plot")),
 		Before:    refuseEmpty,
 		Action:    runFit,
 	}
@@ -27,13 +29,23 @@ func runFit(c *cli.Context) error {
 	if len(points) > 1 {
 		return usagef("fit takes one value for each parameter: tune takes lists")
 	}
+	tracePath, err := outputFile(c, "trace", c.Args().First(), c.String("test"), c.String("model"))
+	if err != nil {
+		return err
+	}
 	t, err := newTraining(c, points[0])
 	if err != nil {
 		return err
 	}
 	defer t.close()
-	report, err := t.fit(c.Context, t.equip(points[0], 1))
-	if err != nil {
+	o, stopTrace := t.equip(points[0], 1), func() error { return nil }
+	if tracePath != "" {
+		if stopTrace, err = traceTo(tracePath, &o); err != nil {
+			return err
+		}
+	}
+	report, err := t.fit(c.Context, o)
+	if err := cmp.Or(err, stopTrace()); err != nil {
 		return err
 	}
 	return t.finish(c.App.Writer, c.Bool("json"), report)

@@ -15,9 +15,8 @@ import (
 func modelFlags() []cli.Flag {
 	return []cli.Flag{
 		textFlag(modelHeading, "type", "c-svc", "the `TYPE` of machine: c-svc, nu-svc, one-class, epsilon-svr or nu-svr"),
-		textFlag(modelHeading, "solver", "smo", "the `SOLVER`: smo"),
 		textFlag(modelHeading, "kernel", "rbf", "the `KERNEL`: rbf, linear, poly, sigmoid or precomputed"),
-		textFlag(modelHeading, "C", "1", "the `COST` of a margin violation", "c"),
+		textFlag(modelHeading, "C", "1", "the `COST` of a margin violation; inf is a hard margin", "c"),
 		textFlag(modelHeading, "nu", "0.5", "for the nu types and one-class, the most margin violations, as a `SHARE` of the rows"),
 		textFlag(modelHeading, "epsilon", "0.1", "the largest `ERROR` that costs epsilon-svr nothing"),
 		textFlag(modelHeading, "gamma", "scale", "the kernel's `GAMMA`: scale, auto, a multiple such as 4xscale, or a number", "g"),
@@ -28,20 +27,14 @@ func modelFlags() []cli.Flag {
 		textFlag(modelHeading, "class-weight", "", "the classes' `WEIGHTS`: balanced, or LABEL=W,..."),
 		switchFlag(modelHeading, "probability", "calibrate a classifier, for predict --probability"),
 		&cli.Uint64Flag{Category: modelHeading, Name: "seed", Usage: "the `SEED` of every random choice"},
-		&cli.Float64Flag{Category: modelHeading, Name: "tol", Value: svm.DefaultTol, Usage: "stop when the worst KKT violation is under `GAP`"},
-		&cli.DurationFlag{Category: resourcesHeading, Name: "max-time", DefaultText: "no limit", Usage: "end a solve after `DURATION`, such as 90s"},
 	}
 }
 
-// parseModelFlags returns the options that modelFlags give, and the lists of values
-// that were given for parameters.
+// parseModelFlags returns the options that modelFlags and solverFlags give, and the
+// lists of values that were given for parameters.
 func parseModelFlags(c *cli.Context) (o svm.Options, grid svm.Grid, err error) {
 	o = svm.Options{
-		Tol: c.Float64("tol"), MaxTime: c.Duration("max-time"), Seed: c.Uint64("seed"),
-		ScaleTarget: c.Bool("scale-target"), Probability: c.Bool("probability"),
-	}
-	if solver := c.String("solver"); !strings.EqualFold(solver, "smo") {
-		return o, grid, usagef("--solver %s is not available: only smo is", solver)
+		Seed: c.Uint64("seed"), ScaleTarget: c.Bool("scale-target"), Probability: c.Bool("probability"),
 	}
 	err = cmp.Or(
 		o.Type.UnmarshalText([]byte(c.String("type"))),
@@ -55,7 +48,7 @@ func parseModelFlags(c *cli.Context) (o svm.Options, grid svm.Grid, err error) {
 		parseList(c, "nu", &grid.Nu, parseFloat),
 		parseList(c, "epsilon", &grid.Epsilon, parseFloat),
 		refuseZeroIn("degree", grid.Degree), refuseZeroIn("C", grid.C), refuseZeroIn("nu", grid.Nu),
-		refuseZeros(c, "tol", "max-time"),
+		parseSolverFlags(c, &o),
 	)
 	if err != nil {
 		return o, grid, usagef("%v", err)

@@ -16,7 +16,12 @@ type parameter struct {
 }
 
 var parameters = []parameter{
-	{"C", false, func(o svm.Options) any { return o.C }},
+	{"C", false, func(o svm.Options) any {
+		if o.HardMargin() {
+			return "inf" // JSON has no such number.
+		}
+		return o.C
+	}},
 	{"nu", false, func(o svm.Options) any { return o.Nu }},
 	{"epsilon", false, func(o svm.Options) any { return *cmp.Or(o.Epsilon, new(0.0)) }},
 	{"gamma", true, func(o svm.Options) any {

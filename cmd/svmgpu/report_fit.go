@@ -7,21 +7,21 @@ import (
 )
 
 type fitReport struct {
-	Type           svm.Type `json:"type"`
-	Backend        string   `json:"backend"`
-	Device         string   `json:"device"`
-	Solver         string   `json:"solver"`
-	Precision      string   `json:"precision"`
-	Arithmetic     string   `json:"arithmetic"`
-	Rows           int      `json:"rows"`
-	Features       int      `json:"features"`
-	Classes        []string `json:"classes,omitempty"`
-	Gamma          *float64 `json:"gamma"`
-	SupportVectors int      `json:"support_vectors"`
-	Objective      float64  `json:"objective"`
-	Gap            float64  `json:"gap"`
-	Converged      bool     `json:"converged"`
-	AuditError     float64  `json:"audit_error"`
+	Type           svm.Type   `json:"type"`
+	Backend        string     `json:"backend"`
+	Device         string     `json:"device"`
+	Solver         svm.Solver `json:"solver"`
+	Precision      string     `json:"precision"`
+	Arithmetic     string     `json:"arithmetic"`
+	Rows           int        `json:"rows"`
+	Features       int        `json:"features"`
+	Classes        []string   `json:"classes,omitempty"`
+	Gamma          *float64   `json:"gamma"`
+	SupportVectors int        `json:"support_vectors"`
+	Objective      float64    `json:"objective"`
+	Gap            float64    `json:"gap"`
+	Converged      bool       `json:"converged"`
+	AuditError     float64    `json:"audit_error"`
 	timings
 	FitSeconds   float64 `json:"fit_seconds"`
 	Rounds       int     `json:"rounds"`
@@ -68,7 +68,7 @@ func supportVectors(model *svm.Model) int {
 func newFitReport(j *job, rows int, model *svm.Model, fit *svm.Report, tested *outcome) *fitReport {
 	work := fit.Work
 	r := &fitReport{
-		Backend: fit.Backend, Device: fit.Device, Solver: "smo", Precision: fit.Precision, Arithmetic: fit.Arithmetic,
+		Backend: fit.Backend, Device: fit.Device, Solver: fit.Solver, Precision: fit.Precision, Arithmetic: fit.Arithmetic,
 		Rows: rows, Features: model.Schema().Features, Classes: model.Classes(),
 		SupportVectors: supportVectors(model),
 		Objective:      fit.Objective, Gap: fit.Gap, Converged: fit.Converged, AuditError: fit.AuditError,
@@ -96,7 +96,7 @@ func (r *fitReport) summarise(s *summary) {
 	}
 	s.linef("Data", "%s", data)
 	s.linef("Model", "%s", describeModel(r.options))
-	s.linef("Backend", "%s (%s), %s", r.Backend, r.Device, r.Arithmetic)
+	s.linef("Backend", "%s (%s), %v in %s", r.Backend, r.Device, r.Solver, r.Arithmetic)
 	state := "converged"
 	if !r.Converged {
 		state = "not converged"

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -18,7 +19,7 @@ func trainingFlags() []cli.Flag {
 		&cli.Float64Flag{Category: filesHeading, Name: "holdout", DefaultText: "none", Usage: "score the model on this `FRACTION` of TRAIN, left out of training"},
 		textFlag(readingHeading, "weight-column", "", "a table's `COLUMN` of row weights, by name or position from 1"),
 		jsonFlag(),
-	}, modelFlags(), readingFlags(), resourceFlags())
+	}, modelFlags(), solverFlags(), readingFlags(), resourceFlags())
 }
 
 // training is what fit and tune share: a job with its data loaded.
@@ -39,6 +40,9 @@ func newTraining(c *cli.Context, o svm.Options) (*training, error) {
 		return nil, usagef("--holdout takes the place of --test: give one of them")
 	case !(holdout > 0 && holdout < 1):
 		return nil, usagef("--holdout must be between 0 and 1, not %v", holdout)
+	}
+	if o.Solver == svm.QP && (strings.EqualFold(c.String("backend"), "cuda") || c.IsSet("devices") || c.IsSet("device-memory")) {
+		return nil, usagef("--solver qp runs only on the CPU: use smo or pgd on a GPU")
 	}
 	j, err := newJob(c)
 	if err != nil {
@@ -82,7 +86,9 @@ func (t *training) equip(o svm.Options, fits int) svm.Options {
 	if o.Probability {
 		fits++
 	}
-	o.Backend = t.chooseBackend(float64(fits)*fitValues(rows, classes), t.train.X)
+	if o.Solver != svm.QP {
+		o.Backend = t.chooseBackend(float64(fits)*fitValues(rows, classes), t.train.X)
+	}
 	o.Threads, o.Memory = t.threads, t.memoryBeside(t.test)
 	if svm.NeedsScaling(t.train.X, o) {
 		t.advice = " (--scale may help)"
@@ -108,7 +114,7 @@ func (t *training) fit(ctx context.Context, o svm.Options) (*fitReport, error) {
 		return nil, err
 	}
 	t.loadTime += report.ScaleTime
-	if !report.Converged {
+	if report.OutOfTime {
 		t.remarkf("--max-time ended the fit at a gap of %.3g, above the tolerance %g", report.Gap, o.Tol)
 	}
 	if t.modelPath != "" {

@@ -38,12 +38,12 @@ func Solve(ctx context.Context, batch *solver.Batch, settings solver.Settings, b
 	s := &solve{Settings: settings, batch: batch, started: time.Now(), timed: ctx}
 	s.result.Precision, s.result.Arithmetic = "float64", "gonum"
 	budget = memory.Budget(budget)
+	if err := Check(batch, budget); err != nil {
+		return nil, err
+	}
 	sizes := make([]size, len(batch.Problems))
 	for i := range sizes {
 		sizes[i] = sizeOf(batch, &batch.Problems[i])
-		if err := sizes[i].check(budget); err != nil {
-			return nil, err
-		}
 	}
 	if s.MaxTime > 0 {
 		var cancel context.CancelFunc

@@ -20,6 +20,17 @@ const (
 // vectorsPerPath covers a path's state, its directions and the polish's copies.
 const vectorsPerPath = 32
 
+// Check returns the error with which [Solve] would refuse a batch for its size.
+func Check(batch *solver.Batch, budget int64) error {
+	budget = memory.Budget(budget)
+	for i := range batch.Problems {
+		if err := sizeOf(batch, &batch.Problems[i]).check(budget); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // size is what decides a problem's cost.
 type size struct {
 	variables, features float64

@@ -1,0 +1,90 @@
+package svm
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/svmgpu/svmgpu/solver"
+)
+
+// Solver is a method of training. docs/solvers.md compares them.
+type Solver int
+
+// The solvers.
+const (
+	SMO Solver = iota // sequential minimal optimisation
+	PGD               // projected gradient descent, for all but the nu types
+	QP                // an interior-point method, for small problems on the CPU
+)
+
+var solverNames = []string{SMO: "smo", PGD: "pgd", QP: "qp"}
+
+// String returns the name that the command's --solver flag takes.
+func (s Solver) String() string { return nameOf("solver", solverNames, s) }
+
+// MarshalText returns the solver's name.
+func (s Solver) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// UnmarshalText reads a solver's name in any letter case.
+func (s *Solver) UnmarshalText(text []byte) (err error) {
+	*s, err = parseName[Solver]("solver", solverNames, string(text))
+	return err
+}
+
+// The values that stand in for zeros in a [Recipe].
+const (
+	DefaultBatchSize = 2
+	DefaultRate      = 1.0
+	DefaultEpochs    = 20
+)
+
+// Recipe makes [PGD] the textbook's mini-batch method, which stops after its epochs
+// whether or not it has converged. Options.Seed shuffles the rows.
+type Recipe struct {
+	// BatchSize is the variables in a step, two or more.
+	BatchSize int
+	// Rate is the learning rate. A step that would raise the objective is shortened.
+	Rate   float64
+	Epochs int
+	// Threshold is the α at or under which a support vector is dropped at the end; 0
+	// means 0.001, scaled down by the largest α if that is under 1.
+	Threshold float64
+}
+
+func (r Recipe) seeded(seed uint64) solver.Recipe {
+	return solver.Recipe{
+		BatchSize: cmp.Or(r.BatchSize, DefaultBatchSize), Rate: cmp.Or(r.Rate, DefaultRate),
+		Epochs: cmp.Or(r.Epochs, DefaultEpochs), Threshold: r.Threshold, Seed: seed,
+	}
+}
+
+func (r Recipe) validate() error {
+	switch {
+	case r.BatchSize < 0 || r.BatchSize == 1:
+		return fmt.Errorf("--batch-size must be at least 2, not %d", r.BatchSize)
+	case !nonNegative(r.Rate):
+		return fmt.Errorf("--lr must be positive and finite, not %v", r.Rate)
+	case r.Epochs < 0:
+		return fmt.Errorf("--epochs must be positive, not %d", r.Epochs)
+	case !nonNegative(r.Threshold):
+		return fmt.Errorf("--threshold must be finite and not negative, not %v", r.Threshold)
+	}
+	return nil
+}
+
+func (o Options) validateSolver() error {
+	switch {
+	case !named(solverNames, o.Solver):
+		return fmt.Errorf("unknown %v", o.Solver)
+	case o.Solver == PGD && (o.Type == NuSVC || o.Type == NuSVR):
+		return fmt.Errorf("--solver pgd does not apply to %v: use smo or qp", o.Type)
+	case o.Solver == QP && o.Backend != nil && o.Backend.Name() != "cpu":
+		return fmt.Errorf("--solver qp runs only on the CPU, not on %s", o.Backend.Name())
+	case o.Recipe == nil:
+		return nil
+	case o.Solver != PGD:
+		return errors.New("--batch-size, --lr, --epochs and --threshold need --solver pgd")
+	}
+	return o.Recipe.validate()
+}
