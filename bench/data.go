@@ -20,19 +20,22 @@ const (
 // finder locates the data files that workloads name.
 type finder struct {
 	folders []string
+	// scratch takes the sets that are generated.
+	scratch string
 }
 
 // newFinder looks in the given folders or, with none, beside the workloads file
 // and in data/ there.
-func newFinder(folders []string, workloadsFile string) finder {
+func newFinder(folders []string, workloadsFile, scratch string) finder {
 	if len(folders) == 0 {
 		home := filepath.Dir(workloadsFile)
 		folders = []string{home, filepath.Join(home, "data")}
 	}
-	return finder{folders}
+	return finder{folders, scratch}
 }
 
-// find falls back on packages for names under mnist/ and fashion-mnist/.
+// find falls back on packages for names under mnist/ and fashion-mnist/, and makes
+// those under generated/.
 func (f finder) find(ctx context.Context, name string) (string, error) {
 	if filepath.IsAbs(name) {
 		return name, nil
@@ -44,6 +47,12 @@ func (f finder) find(ctx context.Context, name string) (string, error) {
 	}
 	missing := fmt.Errorf("%s is not in %s (--data)", name, strings.Join(f.folders, " or "))
 	switch set, file, _ := strings.Cut(name, "/"); set {
+	case "generated":
+		path := filepath.Join(f.scratch, file)
+		if exists(path) {
+			return path, nil
+		}
+		return path, generate(strings.TrimSuffix(file, filepath.Ext(file)), f.scratch)
 	case "mnist":
 		folder, err := downloadMNIST(ctx)
 		if err != nil {

@@ -40,7 +40,7 @@ func runGrow(c *cli.Context) error {
 	if rows < 1 || c.NArg() > 0 {
 		return errors.New("grow needs --rows, of at least 1, and no arguments")
 	}
-	path, err := newFinder(c.StringSlice("data"), "").find(c.Context, c.String("from"))
+	path, err := newFinder(c.StringSlice("data"), "", c.String("output")).find(c.Context, c.String("from"))
 	if err != nil {
 		return err
 	}
@@ -108,19 +108,14 @@ func (s shift) apply(out, image []byte, side int) {
 // writeIDX writes an array of unsigned bytes, one row at a time.
 func writeIDX(path string, dims []int, row func(i int) []byte) error {
 	const unsignedByte = 0x08
-	file, err := os.Create(path)
-	if err != nil {
-		return err
-	}
 	header := []byte{0, 0, unsignedByte, byte(len(dims))}
 	for _, dim := range dims {
 		header = binary.BigEndian.AppendUint32(header, uint32(dim))
 	}
-	// A bufio.Writer keeps its first error for Flush.
-	w := bufio.NewWriterSize(file, 1<<20)
-	_, _ = w.Write(header)
-	for i := range dims[0] {
-		_, _ = w.Write(row(i))
-	}
-	return errors.Join(w.Flush(), file.Close())
+	return writeFile(path, func(w *bufio.Writer) {
+		_, _ = w.Write(header)
+		for i := range dims[0] {
+			_, _ = w.Write(row(i))
+		}
+	})
 }

@@ -64,6 +64,26 @@ func TestRatiosAreToTheFastestPeer(t *testing.T) {
 		"fit --json --backend=cuda --C=1000000 --gamma=scale", "pack 0.125", "cuda: Mock GPU")
 }
 
+func TestComparisons(t *testing.T) {
+	output, _, err := benchMock(t, "Mock GPU", []string{
+		`"name": "a", "gamma": 3`,
+		`"name": "b", "like": "a", "C": 8, "probability": true`,
+		`"name": "c", "command": "tune", "on": {"cuda": {"device-memory": "1GiB"}}`,
+	}, "--peers", "sklearn", "--stages")
+	check(t, err)
+	wantPhrases(t, output,
+		"| b | cpu | sklearn | 75.00% | - | - | 0.0625 | 4.00 × a |", "--C=8 --gamma=3",
+		"| c | cpu | ok | 4.00 | 20.0 |", "| c | cpu | sklearn | 75.00% | - | 1.000% |",
+		"tune --json --backend=cuda --device-memory=1GiB", "tune --json --backend=cpu --model")
+}
+
+func TestRegressionsDifferByAShareOfTheRange(t *testing.T) {
+	peer := result{Measured: &measurement{MSE: new(1.0), predictions: []float64{2, 10, 6}}}
+	if a := agree(&measurement{predictions: []float64{3, 10, 4}}, peer); a.SameLabels != nil || *a.WorstValue != 0.25 {
+		t.Errorf("got %+v, want only a worst value of 2/8", a)
+	}
+}
+
 func TestWhatIsUnavailableIsNoted(t *testing.T) {
 	output, saved, err := benchMock(t, "none", []string{`"name": "a", "type": "one-class"`, `"name": "b"`}, "--repeat", "2")
 	check(t, err)
@@ -116,6 +136,7 @@ func TestWrongCalls(t *testing.T) {
 		"--backends none --peers none": "no backend or peer",
 		"--repeat 0":                   "--repeat",
 		"mnist-rbf":                    "unexpected argument",
+		"generate noise":               "no generated set",
 		"grow":                         "--rows",
 	} {
 		if _, err := bench(t, strings.Fields(args)...); err == nil || !strings.Contains(err.Error(), phrase) {

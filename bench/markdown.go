@@ -1,18 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
-	"text/tabwriter"
-
-	"github.com/dustin/go-humanize"
 )
-
-// unknown fills a cell that was not measured.
-const unknown = "-"
 
 var speedHeadings = []string{"Fit s", "× peer", "Predict s", "× peer"}
 
@@ -26,7 +21,7 @@ func (r *report) markdown(stages bool) string {
 			fmt.Fprintf(&notes, "- %v\n", result)
 		}
 	}
-	sections := []string{r.resultsTable(), r.meansTable()}
+	sections := []string{r.resultsTable(), r.meansTable(), r.comparisonsTable()}
 	if stages {
 		sections = append(sections, r.workTable())
 	}
@@ -39,7 +34,7 @@ func (r *report) resultsTable() string {
 		row := []string{result.Workload, result.Engine, string(result.Status)}
 		if m := result.Measured; m != nil {
 			row = append(row, r.speedOf(result).cells()...)
-			row = append(row, whole(int64(ratio(float64(m.Rows), m.FitSeconds))), figure(m.kernelGFLOPS()), score(m),
+			row = append(row, whole(int64(ratio(float64(m.Rows), m.trainSeconds()))), figure(m.kernelGFLOPS()), score(m),
 				whole(int64(m.SupportVectors)), optional("%.2f", m.Objective), optional("%.2g", m.Gap), size(m.PeakBytes))
 		}
 		rows = append(rows, row)
@@ -74,6 +69,25 @@ func (r *report) meansTable() string {
 		rows = append(rows, append([]string{engine, strconv.Itoa(len(speeds[engine]))}, mean.cells()...))
 	}
 	return table(append([]string{"Geometric mean", "Workloads"}, speedHeadings...), rows)
+}
+
+// comparisonsTable has the results with something to set beside another's.
+func (r *report) comparisonsTable() string {
+	var rows [][]string
+	for _, result := range r.Results {
+		if result.Measured == nil {
+			continue
+		}
+		a, cost := cmp.Or(result.Agreement, &agreement{Peer: unknown}), unknown
+		if times := r.costOf(result); times > 0 {
+			cost = figure(times) + " × " + result.Like
+		}
+		cells := []string{a.Peer, percent(a.SameLabels), finePercent(a.WorstValue), finePercent(a.WorstScore), optional("%.4f", result.Measured.LogLoss), cost}
+		if slices.ContainsFunc(cells, func(cell string) bool { return cell != unknown }) {
+			rows = append(rows, append([]string{result.Workload, result.Engine}, cells...))
+		}
+	}
+	return table([]string{"Workload", "Engine", "Peer", "Same labels", "Worst value", "Worst score", "Log loss", "Cost"}, rows)
 }
 
 func (r *report) workTable() string {
@@ -114,57 +128,6 @@ func (g *geometricMean) value() float64 {
 	return math.Exp(g.logs / g.count)
 }
 
-// table lines its columns up, to read well unrendered. It is empty with no rows.
-func table(headings []string, rows [][]string) string {
-	if len(rows) == 0 {
-		return ""
-	}
-	var text strings.Builder
-	w := tabwriter.NewWriter(&text, 0, 0, 1, ' ', 0)
-	for _, row := range slices.Concat([][]string{headings, slices.Repeat([]string{"---"}, len(headings))}, rows) {
-		row = append(row, make([]string, len(headings)-len(row))...)
-		fmt.Fprintf(w, "| %s\t|\n", strings.Join(row, "\t| "))
-	}
-	_ = w.Flush() // A strings.Builder cannot fail.
-	return text.String()
-}
-
 func (s speed) cells() []string {
 	return []string{figure(s.fit), figure(s.fitRatio), figure(s.predict), figure(s.predictRatio)}
-}
-
-// figure shows three significant digits or more, and never an exponent.
-func figure(value float64) string {
-	if value <= 0 {
-		return unknown
-	}
-	return strconv.FormatFloat(value, 'f', max(0, 2-int(math.Floor(math.Log10(value)))), 64)
-}
-
-func whole(n int64) string {
-	if n == 0 {
-		return unknown
-	}
-	return humanize.Comma(n)
-}
-
-func size(bytes int64) string {
-	if bytes == 0 {
-		return unknown
-	}
-	return humanize.IBytes(uint64(bytes))
-}
-
-func optional(format string, value *float64) string {
-	if value == nil {
-		return unknown
-	}
-	return fmt.Sprintf(format, *value)
-}
-
-func score(m *measurement) string {
-	if m.Accuracy != nil {
-		return fmt.Sprintf("%.2f%%", 100**m.Accuracy)
-	}
-	return optional("MSE %.4g", m.MSE)
 }

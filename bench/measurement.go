@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// measurement is what svmgpu fit --json prints, and peer.py a part of. A zero or
+// measurement is what svmgpu fit or tune prints, and peer.py a part of. A zero or
 // nil field was not measured.
 type measurement struct {
 	Device     string `json:"device,omitempty"`
@@ -18,6 +18,9 @@ type measurement struct {
 
 	Accuracy       *float64 `json:"test_accuracy,omitempty"`
 	MSE            *float64 `json:"test_mse,omitempty"`
+	Inliers        *float64 `json:"test_inliers,omitempty"`
+	LogLoss        *float64 `json:"test_log_loss,omitempty"`
+	Points         []point  `json:"points,omitempty"`
 	SupportVectors int      `json:"support_vectors"`
 	Objective      *float64 `json:"objective,omitempty"`
 	Gap            *float64 `json:"gap,omitempty"`
@@ -30,6 +33,9 @@ type measurement struct {
 	BytesDown    int64 `json:"bytes_down,omitempty"`
 	DeviceBytes  int64 `json:"device_bytes,omitempty"`
 	PeakBytes    int64 `json:"peak_bytes,omitempty"`
+
+	// predictions are of the test rows.
+	predictions []float64
 }
 
 // times holds every duration, so that an emulated device's can be dropped at once.
@@ -37,9 +43,13 @@ type times struct {
 	LoadSeconds        float64 `json:"load_seconds,omitempty"`
 	DeviceStartSeconds float64 `json:"device_start_seconds,omitempty"`
 	FitSeconds         float64 `json:"fit_seconds,omitempty"`
+	TuneSeconds        float64 `json:"tune_seconds,omitempty"`
 	PredictSeconds     float64 `json:"predict_seconds,omitempty"`
 	Stages             []stage `json:"stages,omitempty"`
 }
+
+// trainSeconds is a search's time where there was one, and otherwise the fit's.
+func (t times) trainSeconds() float64 { return cmp.Or(t.TuneSeconds, t.FitSeconds) }
 
 type stage struct {
 	Name    string  `json:"name"`
@@ -60,17 +70,18 @@ func ratio(a, b float64) float64 {
 	return a / b
 }
 
-// typical returns the run in the middle by fit time, with the median times of all
+// typical returns the run in the middle by training time, with the median times of all
 // the runs and their highest peak of memory.
 func typical(runs []*measurement) *measurement {
-	slices.SortFunc(runs, func(a, b *measurement) int { return cmp.Compare(a.FitSeconds, b.FitSeconds) })
+	slices.SortFunc(runs, func(a, b *measurement) int { return cmp.Compare(a.trainSeconds(), b.trainSeconds()) })
 	m := *runs[len(runs)/2]
-	var fits, predictions []float64
+	var fits, searches, predictions []float64
 	for _, run := range runs {
 		fits, predictions = append(fits, run.FitSeconds), append(predictions, run.PredictSeconds)
+		searches = append(searches, run.TuneSeconds)
 		m.PeakBytes = max(m.PeakBytes, run.PeakBytes)
 	}
-	m.FitSeconds, m.PredictSeconds = median(fits), median(predictions)
+	m.FitSeconds, m.TuneSeconds, m.PredictSeconds = median(fits), median(searches), median(predictions)
 	return &m
 }
 

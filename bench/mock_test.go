@@ -39,8 +39,10 @@ func mock(args []string, gpu string) (status int) {
 	case has("--peer=intelex") && gpu == "none":
 		fmt.Fprintln(os.Stderr, "Traceback\nNo module named 'sklearnex'")
 		return 1
-	case has("--describe"):
+	case has("describe"):
 		output = "version 1"
+	case has("predict"):
+		output = object{"accuracy": 0.95, "log_loss": 0.0625}
 	case has("--type=one-class"):
 		fmt.Fprintln(os.Stderr, "no such type")
 		return wrongCall
@@ -56,6 +58,21 @@ func mock(args []string, gpu string) (status int) {
 		fit["device"] = gpu
 	case has("--C=8"):
 		fit["fit_seconds"] = 8
+	}
+	if has("tune") {
+		fit["tune_seconds"], fit["points"] = 4, []object{{"C": 1, "score": 0.5}, {"C": 2, "score": 0.75}}
+		if has("--peer=sklearn") {
+			fit["tune_seconds"], fit["points"] = 80, []object{{"C": 2, "score": 0.74}, {"C": 1, "score": 0.5}}
+		}
+	}
+	predictions := "+1\n2\n3\n5\n"
+	if has("--peer=sklearn") {
+		predictions = "1\n2\n3\n4\n"
+	}
+	for _, arg := range args {
+		if path, ok := strings.CutPrefix(arg, "--output="); ok && os.WriteFile(path, []byte(predictions), 0o600) != nil {
+			return 1
+		}
 	}
 	if json.NewEncoder(os.Stdout).Encode(output) != nil {
 		return 1

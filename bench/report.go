@@ -30,19 +30,21 @@ const (
 
 // result is one workload on one engine.
 type result struct {
-	Workload string       `json:"workload"`
-	Engine   string       `json:"engine"`
-	Peer     bool         `json:"peer"`
-	Status   status       `json:"status"`
-	Detail   string       `json:"detail,omitempty"`
-	Measured *measurement `json:"measured,omitempty"`
+	Workload  string       `json:"workload"`
+	Like      string       `json:"like,omitempty"`
+	Engine    string       `json:"engine"`
+	Peer      bool         `json:"peer"`
+	Status    status       `json:"status"`
+	Detail    string       `json:"detail,omitempty"`
+	Measured  *measurement `json:"measured,omitempty"`
+	Agreement *agreement   `json:"agreement,omitempty"`
 }
 
 func (r result) String() string {
 	if r.Status != measured {
 		return fmt.Sprintf("%s, %s: %s: %s", r.Workload, r.Engine, r.Status, r.Detail)
 	}
-	return fmt.Sprintf("%s, %s: fit %s s, %s", r.Workload, r.Engine, figure(r.Measured.FitSeconds), score(r.Measured))
+	return fmt.Sprintf("%s, %s: fit %s s, %s", r.Workload, r.Engine, figure(r.Measured.trainSeconds()), score(r.Measured))
 }
 
 // save replaces the file whole, so that a killed run leaves what it had finished.
@@ -71,6 +73,17 @@ func (r *report) verdict() error {
 	return nil
 }
 
+// costOf is a result's time over that of the workload that it is like, on the same
+// engine. Zero is unknown.
+func (r *report) costOf(of result) float64 {
+	for _, base := range r.Results {
+		if base.Workload == of.Like && base.Engine == of.Engine && base.Measured != nil {
+			return ratio(of.Measured.trainSeconds(), base.Measured.trainSeconds())
+		}
+	}
+	return 0
+}
+
 // speed is an engine's times, and how many times faster those are than the fastest
 // peer's. Zero is unknown.
 type speed struct{ fit, fitRatio, predict, predictRatio float64 }
@@ -85,9 +98,9 @@ func (r *report) speedOf(of result) speed {
 	}
 	for _, peer := range r.Results {
 		if peer.Peer && peer.Workload == of.Workload && peer.Status == measured {
-			fit, predict = least(fit, peer.Measured.FitSeconds), least(predict, peer.Measured.PredictSeconds)
+			fit, predict = least(fit, peer.Measured.trainSeconds()), least(predict, peer.Measured.PredictSeconds)
 		}
 	}
 	m := of.Measured
-	return speed{m.FitSeconds, ratio(fit, m.FitSeconds), m.PredictSeconds, ratio(predict, m.PredictSeconds)}
+	return speed{m.trainSeconds(), ratio(fit, m.trainSeconds()), m.PredictSeconds, ratio(predict, m.PredictSeconds)}
 }

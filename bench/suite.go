@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 )
 
 // suite runs workloads on engines, one process at a time.
@@ -12,6 +13,7 @@ type suite struct {
 	// engines has the backends before the peers.
 	engines  []engine
 	data     finder
+	scratch  string
 	repeat   int
 	jsonPath string
 	progress io.Writer
@@ -35,12 +37,12 @@ func (s *suite) run(ctx context.Context, workloads []workload) error {
 	}
 	for _, w := range workloads {
 		located, missing := s.data.locate(ctx, w)
-		declined := false
+		first, declined := len(s.report.Results), false
 		for _, e := range s.engines {
-			if e.isPeer && declined {
+			if e.isPeer() && declined {
 				break
 			}
-			r := result{Workload: w.Name, Engine: e.name, Peer: e.isPeer}
+			r := result{Workload: w.Name, Like: w.Like, Engine: e.name, Peer: e.isPeer()}
 			if missing != nil {
 				r.Status, r.Detail = failed, missing.Error()
 			} else {
@@ -49,15 +51,32 @@ func (s *suite) run(ctx context.Context, workloads []workload) error {
 			if ctx.Err() != nil {
 				return errors.New("interrupted")
 			}
-			declined = !e.isPeer && (r.Status == refused || missing != nil)
+			declined = !r.Peer && (r.Status == refused || missing != nil)
 			fmt.Fprintln(s.progress, r)
 			s.report.Results = append(s.report.Results, r)
+			compare(s.report.Results[first:])
 			if err := s.report.save(s.jsonPath); err != nil {
 				return err
 			}
 		}
+		// What bench holds hides the peak memory of its smaller children.
+		for _, r := range s.report.Results[first:] {
+			if r.Measured != nil {
+				r.Measured.predictions = nil
+			}
+		}
 	}
 	return nil
+}
+
+// compare sets the backends' results on one workload beside the first peer's.
+func compare(results []result) {
+	peer := slices.IndexFunc(results, func(r result) bool { return r.Peer && r.Measured != nil })
+	for i, r := range results {
+		if peer >= 0 && !r.Peer && r.Measured != nil {
+			results[i].Agreement = agree(r.Measured, results[peer])
+		}
+	}
 }
 
 // measure fills in r. It checks the answer of each of a backend's runs.
@@ -65,7 +84,7 @@ func (s *suite) measure(ctx context.Context, e engine, w workload, r *result) {
 	var runs []*measurement
 	r.Status = measured
 	for range s.repeat {
-		m, err := e.measure(ctx, w)
+		m, err := e.measure(ctx, w, s.scratch, slices.ContainsFunc(s.engines, engine.isPeer))
 		if err != nil {
 			r.Status, r.Detail = failed, err.Error()
 			if child, ok := errors.AsType[*childError](err); ok && child.refused {
@@ -73,7 +92,7 @@ func (s *suite) measure(ctx context.Context, e engine, w workload, r *result) {
 			}
 			return
 		}
-		if !e.isPeer && w.Expect != nil {
+		if !r.Peer && w.Expect != nil {
 			if fault := w.Expect.mismatch(m); fault != "" {
 				r.Status, r.Detail = wrong, fault
 			}

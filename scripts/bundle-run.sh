@@ -3,17 +3,26 @@
 #
 # Checks and measures svmgpu on this machine's GPU, and saves each step's result in OUTDIR.
 #
-# Default steps: devices conformance benchmark sanitizer
+# Default steps: devices conformance benchmark rows sanitizer
 # On request:    peers million
 # TIME_FACTOR=N multiplies every time limit, and PYTHON names a Python that has the peers.
+# WORKLOADS and PEERS are lists for bench's --only and --peers.
 #
 # shellcheck disable=SC2329 # Steps are called by name.
 set -uo pipefail
 
 readonly skipped=77 # a step's status when this machine cannot run it
 
+readonly factor=${TIME_FACTOR:-1} python=${PYTHON:-python3}
+readonly workloads=${WORKLOADS:-mnist-*,feature-*}
+deadline=$((86400 * factor)) # for all the steps together, in seconds from the start
+
 # Usage: limit SECONDS COMMAND...
-limit() { timeout --kill-after 2 $(($1 * ${TIME_FACTOR:-1})) "${@:2}"; }
+limit() {
+  local seconds=$(($1 * factor)) left=$((deadline - SECONDS))
+  ((left > 0)) || return 124
+  timeout --kill-after 2 $((seconds < left ? seconds : left)) "${@:2}"
+}
 
 step_devices() {
   cat "$bundle/commit"
@@ -31,10 +40,20 @@ bench() {
     --json "$out/$2.json" "${@:3}"
 }
 
-step_benchmark() { bench 60 benchmark --backends cpu,cuda --peers none; }
+step_benchmark() { bench 120 benchmark --only "$workloads" --peers none; }
+
+step_rows() {
+  limit 15 "$bundle/gpu.test" -test.run '^$' -test.bench KernelRows -test.benchtime 20x || return
+  if limit 10 "$python" -c 'import cupy' 2>/dev/null; then
+    limit 20 "$python" "$bundle/cublas_rows.py"
+  else
+    echo "no cuBLAS baseline: $python cannot import CuPy"
+  fi
+}
 
 step_peers() {
-  bench 3600 peers --backends cpu,cuda --peers sklearn,intelex --python "${PYTHON:-python3}"
+  bench 7200 peers --only "$workloads" --python "$python" \
+    --peers "${PEERS:-sklearn,intelex,cuml,thundersvm,numpy}"
 }
 
 step_million() (
@@ -42,8 +61,7 @@ step_million() (
   trap 'rm -rf "$grown"' EXIT
   train=$("$bundle/bench" grow --rows 1000000 --data "$bundle/data" --output "$grown") || exit
   cat >"$grown/workloads.json" <<EOF
-[{"name": "mnist-1m-rbf", "train": "$train", "test": "mnist/t10k-images-idx3-ubyte.gz",
-  "kernel": "rbf", "C": 10}]
+[{"name": "mnist-1m-rbf", "like": "mnist-rbf", "train": "$train"}]
 EOF
   bench 300 million --workloads "$grown/workloads.json" --backends cuda --peers none
 )
@@ -70,14 +88,17 @@ step_sanitizer() {
 }
 
 usage() {
-  sed -n '2,8s/^# \?//p' "$0" >&2
+  sed -n '2,9s/^# \?//p' "$0" >&2
   exit 2
 }
 
 (($# > 0)) || usage
 out=$1
 shift
-(($# > 0)) || set -- devices conformance benchmark sanitizer
+if (($# == 0)); then
+  set -- devices conformance benchmark rows sanitizer
+  deadline=$((175 * factor))
+fi
 for step; do declare -F "step_$step" >/dev/null || usage; done
 bundle=$(dirname "$(realpath "$0")")
 mkdir -p "$out" || exit

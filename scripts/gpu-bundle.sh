@@ -12,6 +12,7 @@ rm -rf "$bundle"
 mkdir -p "$bundle/data"
 cp -r "$2" "$bundle/data/mnist"
 cp scripts/bundle-run.sh "$bundle/run.sh"
+cp scripts/cublas_rows.py "$bundle"
 git describe --always --dirty >"$bundle/commit"
 go build "${flags[@]}" -tags cuda -o "$bundle/svmgpu" ./cmd/svmgpu
 go test -c "${flags[@]}" -tags cuda -o "$bundle/gpu.test" ./gpu
