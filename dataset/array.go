@@ -65,7 +65,7 @@ func (a array) withoutLabels(name string, o ReadOptions) (set *Set, err error) {
 	switch {
 	case len(a.Shape) == 2 && (expected == nil || o.LabelColumn != ""):
 		set, err = a.asTable(o)
-	case o.Like != nil || len(a.Shape) == 1:
+	case !o.needsLabels() || len(a.Shape) == 1:
 		set, err = a.asFeatures(o)
 	case expected != nil:
 		err = fmt.Errorf("its labels, %s, are missing; if they are one of its columns, use --label-column", quote(expected[0]))

@@ -49,7 +49,7 @@ func readIDX(ctx context.Context, path string, src source, o ReadOptions) (*Set,
 
 	labelsPath, err := findIDXLabels(path)
 	if err != nil {
-		if o.Like != nil {
+		if !o.needsLabels() {
 			return set, nil
 		}
 		return nil, err

@@ -16,6 +16,9 @@ type ReadOptions struct {
 	// LabelColumn is a table's label, by name or else by position from 1. Empty
 	// means the column that Like used, or the last.
 	LabelColumn string
+	// NoLabel says that training data need have no labels, so that a table's last
+	// column is a feature. Like remembers it, and with Like it has no effect.
+	NoLabel bool
 	// WeightColumn and GroupColumn, named likewise, fill [Set].Weights and
 	// [Set].Groups and are not features. With Like they have no effect, and the
 	// columns that training used are skipped if they are there.
@@ -66,6 +69,9 @@ func (o ReadOptions) Validate() error {
 	if choices := []string{"error", dropMissing, meanMissing}; o.Missing != "" && !slices.Contains(choices, o.Missing) {
 		return fmt.Errorf("--missing cannot be %s; choose from %s", quote(o.Missing), quoteList(choices))
 	}
+	if o.NoLabel && o.LabelColumn != "" {
+		return errors.New("--no-label and --label-column contradict each other")
+	}
 	if o.Like == nil {
 		return nil
 	}
@@ -74,6 +80,8 @@ func (o ReadOptions) Validate() error {
 	}
 	return o.Like.Validate()
 }
+
+func (o ReadOptions) needsLabels() bool { return o.Like == nil && !o.NoLabel }
 
 // optionKind sorts the options that only some formats take.
 type optionKind int
@@ -87,7 +95,7 @@ const (
 // refuse reports an option of the given kinds, which cannot apply to the named
 // format. All pass when Like is a table, for which they may have been given.
 func (o ReadOptions) refuse(format string, kinds ...optionKind) error {
-	if o.Like != nil && o.Like.LabelPosition > 0 {
+	if o.Like != nil && (o.Like.LabelPosition > 0 || o.Like.NoLabel) {
 		return nil
 	}
 	for _, option := range []struct {

@@ -174,8 +174,8 @@ func joinLabels(parts []*part, o ReadOptions, isTable bool) (rows int, labels La
 		err = errNoRows
 	case rows > MaxRows:
 		err = fmt.Errorf("it has %d rows, over the limit of %d", rows, MaxRows)
-	case all.firstLabelled == 0 && o.Like == nil:
-		err = fmt.Errorf("line %d has no label, which training needs", all.firstBare)
+	case all.firstLabelled == 0 && o.needsLabels():
+		err = fmt.Errorf("line %d has no label, which training needs (for one-class, use --no-label)", all.firstBare)
 	case all.firstLabelled == 0:
 	case all.firstBare != 0 && !dropsRows:
 		err = fmt.Errorf("line %d has no label, though line %d has one%s", all.firstBare, all.firstLabelled, advice)

@@ -16,6 +16,8 @@ type Schema struct {
 	// LabelPosition is the label's place among a table's columns, from 1 and not
 	// counting those skipped. It is 0 for other formats.
 	LabelPosition int `json:"label_position,omitempty"`
+	// NoLabel says that a table had no label column.
+	NoLabel bool `json:"no_label,omitempty"`
 	// Skipped lists, in order, the columns that were neither features nor the label.
 	Skipped []SkippedColumn `json:"skipped,omitempty"`
 	// OneHot lists, in order, the columns that became several features each.
@@ -85,7 +87,7 @@ func (s Schema) Validate() error {
 	if s.LabelPosition < 0 || s.LabelPosition-1 > s.count(featureRole) {
 		return fmt.Errorf("a schema of %d features has its label in column %d", s.Features, s.LabelPosition)
 	}
-	previous, width := 0, s.count(featureRole)+1+len(s.Skipped)
+	previous, width := 0, s.count(featureRole)+s.count(labelRole)+len(s.Skipped)
 	for _, c := range s.Skipped {
 		if !slices.Contains(skippedRoles, c.Role) || c.Position <= previous || c.Position > width {
 			return fmt.Errorf("a schema of %d columns cannot skip column %d as %s", width, c.Position, quote(string(c.Role)))
@@ -104,6 +106,9 @@ func (s Schema) count(role Role) (n int) {
 		}
 		return s.Features - n
 	case labelRole:
+		if s.NoLabel {
+			return 0
+		}
 		return 1
 	}
 	for _, c := range s.Skipped {
@@ -139,7 +144,9 @@ func (s Schema) headings() []heading {
 	if s.LabelPosition > 0 {
 		label = s.LabelPosition - 1
 	}
-	all = slices.Insert(all, label, heading{role: labelRole, name: s.LabelName})
+	if !s.NoLabel {
+		all = slices.Insert(all, label, heading{role: labelRole, name: s.LabelName})
+	}
 	for _, c := range s.Skipped {
 		all = slices.Insert(all, c.Position-1, heading{role: c.Role, name: c.Name})
 	}

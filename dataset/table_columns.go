@@ -75,7 +75,7 @@ func (c *columns) assign(free []int, o ReadOptions) error {
 		return c.matchByName(free, o.Like)
 	case o.Like != nil:
 		err = c.matchByPosition(free, o.Like)
-	case c.label == noColumn && len(free) > 0:
+	case c.label == noColumn && len(free) > 0 && !o.NoLabel:
 		c.features, c.label = free[:len(free)-1], free[len(free)-1]
 		if c.oneHot[c.label] {
 			return fmt.Errorf("--one-hot names %s, which as the last is the label; choose another with --label-column", c.title(c.label))
@@ -197,12 +197,11 @@ func (c *columns) describe(set *Set) {
 		}
 		set.Columns = expandNames(set.Columns, set.layout.OneHot)
 	}
-	if c.label == noColumn {
-		return
+	if set.layout.NoLabel = c.label == noColumn; !set.layout.NoLabel {
+		set.LabelName = c.name(c.label)
 	}
-	set.LabelName = c.name(c.label)
 	skipped := c.skipped()
-	used := slices.AppendSeq(append([]int{c.label}, c.features...), maps.Keys(skipped))
+	used := without(slices.AppendSeq(append([]int{c.label}, c.features...), maps.Keys(skipped)), noColumn)
 	slices.Sort(used)
 	for k, j := range used {
 		if j == c.label {

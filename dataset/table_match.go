@@ -33,7 +33,7 @@ func (c *columns) matchByPosition(free []int, like *Schema) error {
 	case len(choices) > 1:
 		return fmt.Errorf("it has %d columns for %d features, and no names to show which they are; give --label-column or --ignore-columns",
 			len(free), features)
-	case len(choices) == 0 && c.label == noColumn:
+	case len(choices) == 0 && c.label == noColumn && !like.NoLabel:
 		return fmt.Errorf("it has %d columns, and the training data had %d features and a label", len(free), features)
 	case len(choices) == 0:
 		return errWidth(len(free), features)
@@ -48,7 +48,7 @@ func (c *columns) matchByPosition(free []int, like *Schema) error {
 }
 
 // explainExtra returns each set of roles, not yet given out, whose columns number
-// extra. Weights and groups come only with labels.
+// extra. Weights and groups come only with any labels that training had.
 func (c *columns) explainExtra(extra int, like *Schema) [][]Role {
 	choices := [][]Role{nil}
 	for _, role := range append([]Role{labelRole}, skippedRoles...) {
@@ -56,7 +56,7 @@ func (c *columns) explainExtra(extra int, like *Schema) [][]Role {
 			continue
 		}
 		for _, roles := range choices {
-			if role == labelRole || role == IgnoredRole || c.label != noColumn || slices.Contains(roles, labelRole) {
+			if role == labelRole || role == IgnoredRole || c.label != noColumn || like.NoLabel || slices.Contains(roles, labelRole) {
 				choices = append(choices, append(slices.Clone(roles), role))
 			}
 		}

@@ -61,6 +61,9 @@ func (m *Model) Pairs() []Pair { return pairList(len(m.classes)) }
 // Schema describes the training data's columns, for dataset.ReadOptions.Like.
 func (m *Model) Schema() dataset.Schema { return m.schema }
 
+// Scaler returns the scaling that the model applies to the rows that it predicts.
+func (m *Model) Scaler() *dataset.Scaler { return &m.scaler }
+
 // SupportVectors returns the distinct support vectors, scaled, class by class. With
 // a precomputed kernel, each is only the number of its column in the data.
 func (m *Model) SupportVectors() dataset.Matrix { return m.expansion.Vectors }
@@ -69,6 +72,29 @@ func (m *Model) SupportVectors() dataset.Matrix { return m.expansion.Vectors }
 // the training set if that has no Origin, counting from 0. It is empty for a model
 // from LIBSVM.
 func (m *Model) SupportIndices() []int32 { return m.support }
+
+// SupportByClass returns how many support vectors each class has, or nil if the
+// model is not a classifier.
+func (m *Model) SupportByClass() []int {
+	if !m.kind.IsClassifier() {
+		return nil
+	}
+	counts, counted := make([]int, len(m.classes)), map[int32]bool{}
+	for p, pair := range pairs(len(m.classes)) {
+		sum := m.expansion.Sums[p]
+		for term, v := range sum.Index {
+			switch {
+			case counted[v]:
+			case sum.Coef[term] < 0:
+				counts[pair.First]++
+			default:
+				counts[pair.Later]++
+			}
+			counted[v] = true
+		}
+	}
+	return counts
+}
 
 // Coefficients returns the terms of each pair's decision function, or of a
 // regression's only one. At a scaled row x it is Σ Coef[k]·K(support vector

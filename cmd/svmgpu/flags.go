@@ -59,6 +59,10 @@ func refuseEmpty(c *cli.Context) error {
 	return nil
 }
 
+func isSetIn(c *cli.Context) func(cli.Flag) bool {
+	return func(f cli.Flag) bool { return c.IsSet(f.Names()[0]) }
+}
+
 // splitList splits a flag's comma-separated value.
 func splitList(value string) []string {
 	if value == "" {

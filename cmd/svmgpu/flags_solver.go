@@ -32,7 +32,7 @@ func recipeFlags() []cli.Flag {
 
 func parseSolverFlags(c *cli.Context, o *svm.Options) error {
 	o.Tol, o.MaxTime = c.Float64("tol"), c.Duration("max-time")
-	if slices.ContainsFunc(recipeFlags(), func(f cli.Flag) bool { return c.IsSet(f.Names()[0]) }) {
+	if slices.ContainsFunc(recipeFlags(), isSetIn(c)) {
 		o.Recipe = &svm.Recipe{BatchSize: c.Int("batch-size"), Rate: c.Float64("lr"), Epochs: c.Int("epochs")}
 		if c.IsSet("threshold") { // A zero would mean the default.
 			o.Recipe.Threshold = cmp.Or(c.Float64("threshold"), math.SmallestNonzeroFloat64)

@@ -1,24 +1,13 @@
 package main
 
 import (
-	"bytes"
 	"math"
 	"slices"
 	"strings"
 
-	"github.com/google/renameio/v2/maybe"
-
 	"github.com/svmgpu/svmgpu/internal/plot"
 	"github.com/svmgpu/svmgpu/svm"
 )
-
-func saveHeatMap(path string, format plot.Format, tuning *svm.Tuning) error {
-	var picture bytes.Buffer
-	if err := newHeatMap(tuning).Write(&picture, format); err != nil {
-		return err
-	}
-	return maybe.WriteFile(path, picture.Bytes(), 0o666)
-}
 
 // newHeatMap has a column for each value of the type's first parameter, C or nu, and
 // a row for each combination of whatever else varies.

@@ -14,16 +14,28 @@ func readingFlags() []cli.Flag {
 	return []cli.Flag{
 		textFlag(readingHeading, "classes", "", "keep only the rows with these `LABELS`, such as 3,8"),
 		textFlag(readingHeading, "label-column", "", "a table's label `COLUMN`, by name or position from 1 (default: the last, or the model's)"),
+		textFlag(readingHeading, "ignore-columns", "", "leave out these `COLUMNS` of a table, by name or position from 1"),
+		textFlag(readingHeading, "missing", "", "the `WAY` to treat a missing value: error, drop (its row) or mean (default: error, or the model's)"),
 		textFlag(readingHeading, "header", "auto", "`WHETHER` a table has a header: auto, yes or no"),
 		textFlag(readingHeading, "separator", "auto", "a table's `SEPARATOR`: auto, comma, semicolon, tab, pipe or space"),
 		textFlag(readingHeading, "decimal", "auto", "a table's decimal `MARK`: auto, point or comma"),
 	}
 }
 
-// reader reads data files as readingFlags say.
+// learningFlags are the reading flags whose effect the model keeps for prediction.
+func learningFlags() []cli.Flag {
+	return []cli.Flag{
+		textFlag(readingHeading, "weight-column", "", "a table's `COLUMN` of row weights, by name or position from 1"),
+		textFlag(readingHeading, "one-hot", "", "make a feature of each category in these `COLUMNS` of a table"),
+		switchFlag(readingHeading, "no-label", "for one-class: the data has no label, so a table's last column is a feature"),
+	}
+}
+
+// reader reads data files as readingFlags and learningFlags say.
 type reader struct {
-	options dataset.ReadOptions
-	classes []string
+	options  dataset.ReadOptions
+	classes  []string
+	warnings []string // from the files read so far
 }
 
 func parseReadingFlags(c *cli.Context, threads int) (reader, error) {
@@ -32,6 +44,8 @@ func parseReadingFlags(c *cli.Context, threads int) (reader, error) {
 			LabelColumn: c.String("label-column"), Header: c.String("header"),
 			Separator: c.String("separator"), Decimal: c.String("decimal"), Threads: threads,
 			WeightColumn: c.String("weight-column"), GroupColumn: c.String("group-column"),
+			IgnoreColumns: splitList(c.String("ignore-columns")), OneHot: splitList(c.String("one-hot")),
+			Missing: c.String("missing"), NoLabel: c.Bool("no-label"),
 		},
 		classes: splitList(c.String("classes")),
 	}
@@ -42,17 +56,23 @@ func parseReadingFlags(c *cli.Context, threads int) (reader, error) {
 }
 
 // read reads training data within a budget.
-func (r reader) read(ctx context.Context, path string, budget int64) (*dataset.Set, error) {
+func (r *reader) read(ctx context.Context, path string, budget int64) (*dataset.Set, error) {
 	return r.readLike(ctx, path, budget, nil, nil)
 }
 
 // readLike reads data for a model of the given schema and classes. A selected
 // class that the model has may be absent from the file.
-func (r reader) readLike(ctx context.Context, path string, budget int64, schema *dataset.Schema, known []string) (*dataset.Set, error) {
+func (r *reader) readLike(ctx context.Context, path string, budget int64, schema *dataset.Schema, known []string) (*dataset.Set, error) {
 	r.options.Like, r.options.Memory = schema, budget
 	set, err := dataset.Read(ctx, path, r.options)
-	if err != nil || r.classes == nil {
-		return set, err
+	if err != nil {
+		return nil, err
+	}
+	for _, warning := range set.Warnings {
+		r.warnings = append(r.warnings, path+": "+warning)
+	}
+	if r.classes == nil {
+		return set, nil
 	}
 	keep := slices.DeleteFunc(slices.Clone(r.classes), func(name string) bool {
 		return set.Labels.Find(name) < 0 && dataset.Labels{Names: known}.Find(name) >= 0

@@ -57,9 +57,8 @@ func (j *job) remarkf(format string, args ...any) {
 
 // finish writes the job's remarks and its report.
 func (j *job) finish(w io.Writer, asJSON bool, r report) error {
-	for _, remark := range j.remarks {
-		notef(j.stderr, "%s", remark)
-	}
+	noteAll(j.stderr, j.warnings)
+	noteAll(j.stderr, j.remarks)
 	return writeReport(w, asJSON, r)
 }
 

@@ -54,10 +54,13 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 
 func newApp(stdout, stderr io.Writer) *cli.App {
 	app := &cli.App{
-		Name:           "svmgpu",
-		Usage:          "train support vector machines on the CPU or on NVIDIA GPUs",
-		Version:        version(),
-		Commands:       []*cli.Command{fitCommand(), predictCommand(), tuneCommand(), exportCommand(), devicesCommand()},
+		Name:    "svmgpu",
+		Usage:   "train support vector machines on the CPU or on NVIDIA GPUs",
+		Version: version(),
+		Commands: []*cli.Command{
+			fitCommand(), predictCommand(), tuneCommand(), inspectCommand(),
+			exportCommand(), plotCommand(), devicesCommand(), completionCommand(),
+		},
 		Action:         noSuchCommand,
 		Writer:         stdout,
 		ErrWriter:      stderr,
@@ -82,7 +85,7 @@ func version() string {
 }
 
 func noSuchCommand(c *cli.Context) error {
-	const advice = "use fit, predict, tune, export or devices, or see svmgpu --help"
+	const advice = "use fit, predict, tune, inspect, export, plot or devices, or see svmgpu --help"
 	if c.NArg() == 0 {
 		return usagef("no command given: %s", advice)
 	}
@@ -110,4 +113,10 @@ func fail(stderr io.Writer, err error) int {
 // notef writes one line to standard error.
 func notef(stderr io.Writer, format string, args ...any) {
 	fmt.Fprintln(stderr, "svmgpu:", printable(fmt.Sprintf(format, args...)))
+}
+
+func noteAll(stderr io.Writer, notes []string) {
+	for _, note := range notes {
+		notef(stderr, "%s", note)
+	}
 }

@@ -42,7 +42,7 @@ func TestWrongCalls(t *testing.T) {
 		"fit pets --degree 2":            "--degree does not apply to the rbf kernel",
 		"fit pets --coef0 1":             "--coef0 does not apply to the rbf kernel",
 		"fit pets --kernel linear -g 1":  "--gamma does not apply to the linear kernel",
-		"fit pets --model ./pets":        "would overwrite the input file pets",
+		"fit pets --model ./pets":        "would overwrite the file pets",
 		"fit x --test pets --model pets": "would overwrite",
 		"predict pets":                   "needs --model",
 		"predict pets --model m -c 1":    "not defined",

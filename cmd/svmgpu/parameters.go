@@ -34,7 +34,22 @@ var parameters = []parameter{
 	{"coef0", true, func(o svm.Options) any { return o.Coef0 }},
 }
 
-func (p parameter) usedBy(o svm.Options) bool { return o.Uses(p.name) }
+// usedBy is false too for the C, nu and epsilon that a model from LIBSVM does not keep.
+func (p parameter) usedBy(o svm.Options) bool {
+	lost := o.C == 0 && o.Nu == 0
+	return o.Uses(p.name) && (p.ofKernel || !lost)
+}
+
+// parameterFields names the options' parameters as fit's flags do.
+func parameterFields(o svm.Options) map[string]any {
+	fields := map[string]any{"kernel": o.Kernel}
+	for _, p := range parameters {
+		if p.usedBy(o) {
+			fields[p.name] = p.value(o)
+		}
+	}
+	return fields
+}
 
 // text returns the parameter's value for people, or "" if the options lack it.
 func (p parameter) text(o svm.Options) string {

@@ -7,9 +7,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/urfave/cli/v2"
+
+	"github.com/svmgpu/svmgpu/dataset"
 )
 
 // outputFile returns the path at which to replace a flag's file, or "" if the flag
@@ -28,25 +29,24 @@ func outputFile(c *cli.Context, flag string, inputs ...string) (string, error) {
 	return path, nil
 }
 
-// refuseOverwrite reports an output that is one of the inputs under any name, or
-// the labels beside an input of IDX images.
-func refuseOverwrite(flag, output string, inputs ...string) error {
-	target, err := os.Stat(output)
-	if err != nil {
-		return nil //nolint:nilerr // What cannot be seen is not an input.
-	}
-	for _, input := range inputs {
-		paths := []string{input}
-		if strings.Contains(filepath.Base(input), "idx3") && strings.Contains(target.Name(), "idx1") {
-			paths = append(paths, filepath.Join(filepath.Dir(input), target.Name()))
-		}
-		for _, path := range paths {
-			if info, err := os.Stat(path); err == nil && os.SameFile(info, target) {
-				return usagef("%s %s would overwrite the input file %s", flag, output, path)
+// refuseOverwrite reports an output that is one of a command's other files under any
+// name, or the labels beside one.
+func refuseOverwrite(flag, output string, others ...string) error {
+	for _, other := range others {
+		for _, path := range []string{other, dataset.LabelsFile(other)} {
+			if output != "" && path != "" && sameFile(output, path) {
+				return usagef("%s %s would overwrite the file %s", flag, output, path)
 			}
 		}
 	}
 	return nil
+}
+
+// sameFile holds for equal paths even before their file exists.
+func sameFile(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return filepath.Clean(a) == filepath.Clean(b) || errA == nil && errB == nil && os.SameFile(first, second)
 }
 
 // replaceableFile follows path's links, and checks that a new file can be renamed

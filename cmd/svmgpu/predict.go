@@ -72,9 +72,9 @@ func runPredict(c *cli.Context) error {
 	reportTo := c.App.Writer
 	switch {
 	case outputPath != "":
-		err = savePredictions(outputPath, model, result.Predictions)
+		err = savePredictions(outputPath, model, set, result.Predictions)
 	case !asJSON:
-		err = writePredictions(c.App.Writer, model, result.Predictions)
+		err = writePredictions(c.App.Writer, model, set, result.Predictions)
 		reportTo = c.App.ErrWriter
 	}
 	if err != nil {

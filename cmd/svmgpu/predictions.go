@@ -13,38 +13,46 @@ import (
 	"github.com/svmgpu/svmgpu/svm"
 )
 
-func savePredictions(path string, model *svm.Model, p *svm.Predictions) error {
+func savePredictions(path string, model *svm.Model, set *dataset.Set, p *svm.Predictions) error {
 	file, err := os.Create(path)
 	if err != nil {
 		return fmt.Errorf("cannot write the predictions: %w", err)
 	}
-	return cmp.Or(writePredictions(file, model, p), file.Close())
+	return cmp.Or(writePredictions(file, model, set, p), file.Close())
 }
 
-// writePredictions writes a label a line, or CSV if p has more for each row. A word
-// in front keeps a column named for a class such as -1 from starting a formula.
-func writePredictions(w io.Writer, model *svm.Model, p *svm.Predictions) error {
+// writePredictions writes a label a line, or CSV if p has more for each row. A row
+// that the set dropped keeps its line, empty. A word in front keeps a column named for
+// a class such as -1 from starting a formula.
+func writePredictions(w io.Writer, model *svm.Model, set *dataset.Set, p *svm.Predictions) error {
 	var columns []string
 	switch {
 	case p.Values != nil:
 		for _, pair := range model.Pairs() {
 			columns = append(columns, fmt.Sprintf("decision %s vs %s", p.Names[pair.First], p.Names[pair.Later]))
 		}
-		return writeCSV(w, p, columns, p.Values)
+		return writeCSV(w, set, p, columns, p.Values)
 	case p.Probabilities != nil:
 		for _, name := range p.Names {
 			columns = append(columns, "probability "+name)
 		}
-		return writeCSV(w, p, columns, p.Probabilities)
+		return writeCSV(w, set, p, columns, p.Probabilities)
 	}
-	out := bufio.NewWriter(w)
-	for row := range p.Rows() {
-		fmt.Fprintln(out, p.Label(row))
+	out, onScreen := bufio.NewWriter(w), isTerminal(w)
+	for row := range set.Aligned() {
+		switch {
+		case row < 0:
+			fmt.Fprintln(out)
+		case onScreen:
+			fmt.Fprintln(out, printable(p.Label(row)))
+		default:
+			fmt.Fprintln(out, p.Label(row))
+		}
 	}
 	return out.Flush()
 }
 
-func writeCSV(w io.Writer, p *svm.Predictions, columns []string, values dataset.Matrix) error {
+func writeCSV(w io.Writer, set *dataset.Set, p *svm.Predictions, columns []string, values dataset.Matrix) error {
 	record := []string{"prediction"}
 	for _, name := range columns {
 		record = append(record, printable(name))
@@ -53,10 +61,12 @@ func writeCSV(w io.Writer, p *svm.Predictions, columns []string, values dataset.
 	if err := out.Write(record); err != nil {
 		return err
 	}
-	for row := range p.Codes {
-		record[0] = inertCell(p.Label(row))
-		for column, value := range values.Row(row, nil).Value {
-			record[1+column] = strconv.FormatFloat(value, 'g', -1, 64)
+	for row := range set.Aligned() {
+		if clear(record); row >= 0 {
+			record[0] = inertCell(p.Label(row))
+			for column, value := range values.Row(row, nil).Value {
+				record[1+column] = strconv.FormatFloat(value, 'g', -1, 64)
+			}
 		}
 		if err := out.Write(record); err != nil {
 			return err

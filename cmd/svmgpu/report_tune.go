@@ -34,16 +34,10 @@ func newTuneReport(tuning *svm.Tuning, refit *fitReport) *tuneReport {
 	return r
 }
 
-// pointFields names a point's parameters as fit's flags do.
 func pointFields(point svm.Point) map[string]any {
-	fields := map[string]any{"kernel": point.Options.Kernel, "score": nil}
-	for _, p := range parameters {
-		if p.usedBy(point.Options) {
-			fields[p.name] = p.value(point.Options)
-		}
-	}
+	fields := parameterFields(point.Options)
 	if point.Err != nil {
-		fields["error"] = point.Err.Error()
+		fields["score"], fields["error"] = nil, point.Err.Error()
 	} else {
 		fields["score"], fields["fold_scores"] = point.Score, point.FoldScores
 	}

@@ -17,9 +17,8 @@ func trainingFlags() []cli.Flag {
 		textFlag(filesHeading, "model", "", "save the model in `FILE`"),
 		textFlag(filesHeading, "test", "", "score the model on `FILE`"),
 		&cli.Float64Flag{Category: filesHeading, Name: "holdout", DefaultText: "none", Usage: "score the model on this `FRACTION` of TRAIN, left out of training"},
-		textFlag(readingHeading, "weight-column", "", "a table's `COLUMN` of row weights, by name or position from 1"),
 		jsonFlag(),
-	}, modelFlags(), solverFlags(), readingFlags(), resourceFlags())
+	}, modelFlags(), solverFlags(), readingFlags(), learningFlags(), resourceFlags())
 }
 
 // training is what fit and tune share: a job with its data loaded.
@@ -34,15 +33,8 @@ type training struct {
 // newTraining checks the paths in trainingFlags and reads the data, for models of
 // the given type and seed. Close the training.
 func newTraining(c *cli.Context, o svm.Options) (*training, error) {
-	switch holdout := c.Float64("holdout"); {
-	case !c.IsSet("holdout"):
-	case c.IsSet("test"):
-		return nil, usagef("--holdout takes the place of --test: give one of them")
-	case !(holdout > 0 && holdout < 1):
-		return nil, usagef("--holdout must be between 0 and 1, not %v", holdout)
-	}
-	if o.Solver == svm.QP && (strings.EqualFold(c.String("backend"), "cuda") || c.IsSet("devices") || c.IsSet("device-memory")) {
-		return nil, usagef("--solver qp runs only on the CPU: use smo or pgd on a GPU")
+	if err := checkTrainingFlags(c, o); err != nil {
+		return nil, err
 	}
 	j, err := newJob(c)
 	if err != nil {
@@ -59,15 +51,37 @@ func newTraining(c *cli.Context, o svm.Options) (*training, error) {
 	return t, nil
 }
 
+// checkTrainingFlags reports flags that contradict each other.
+func checkTrainingFlags(c *cli.Context, o svm.Options) error {
+	asksForGPU := strings.EqualFold(c.String("backend"), "cuda") || c.IsSet("devices") || c.IsSet("device-memory")
+	switch holdout := c.Float64("holdout"); {
+	case c.IsSet("holdout") && c.IsSet("test"):
+		return usagef("--holdout takes the place of --test: give one of them")
+	case c.IsSet("holdout") && !(holdout > 0 && holdout < 1):
+		return usagef("--holdout must be between 0 and 1, not %v", holdout)
+	case c.String("test") == dataset.StandardInput && c.Args().First() == dataset.StandardInput:
+		return usagef("TRAIN and --test cannot both be standard input")
+	case c.Bool("no-label") && o.Type != svm.OneClass:
+		return usagef("--no-label does not apply to %v, which learns from labels", o.Type)
+	case o.Solver == svm.QP && asksForGPU:
+		return usagef("--solver qp runs only on the CPU: use smo or pgd on a GPU")
+	}
+	return nil
+}
+
 func (t *training) readSets(ctx context.Context, holdout float64, o svm.Options) (err error) {
 	if t.train, err = t.read(ctx, t.path, t.memory); err != nil {
 		return err
+	}
+	if schema := t.train.Schema(); o.Type == svm.OneClass && schema.LabelPosition > 0 && t.options.LabelColumn == "" {
+		t.remarkf("the table's last column was taken as a label, and left out: --no-label makes it a feature")
 	}
 	switch {
 	case holdout > 0:
 		t.testName = "the held-out rows"
 		t.train, t.test, err = svm.Holdout(t.train, holdout, o)
 	case t.testName != "":
+		t.options.LabelColumn, t.options.IgnoreColumns = "", nil // The schema knows them by name too.
 		t.test, err = t.readLike(ctx, t.testName, t.memoryBeside(t.train), new(t.train.Schema()), t.train.Labels.Names)
 		if err == nil && t.test.Labels.Codes == nil && o.Type != svm.OneClass {
 			return fmt.Errorf("%s: --test needs labels, and this file has none", t.testName)

@@ -2,12 +2,10 @@ package main
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/svmgpu/svmgpu/internal/plot"
 	"github.com/svmgpu/svmgpu/svm"
 )
 
@@ -40,11 +38,7 @@ func runTune(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	format, err := plot.FormatOf(c.String("plot"))
-	if err != nil && c.IsSet("plot") {
-		return usagef("--plot: %v", err)
-	}
-	plotPath, err := outputFile(c, "plot", c.Args().First(), c.String("test"), c.String("model"))
+	heatMap, err := pictureFile(c, "plot", c.Args().First(), c.String("test"), c.String("model"))
 	if err != nil {
 		return err
 	}
@@ -67,9 +61,9 @@ func runTune(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	if plotPath != "" {
-		if err := saveHeatMap(plotPath, format, tuning); err != nil {
-			return fmt.Errorf("cannot draw %s: %w", plotPath, err)
+	if heatMap.path != "" {
+		if err := heatMap.save(newHeatMap(tuning).Write); err != nil {
+			return err
 		}
 	}
 	return t.finish(c.App.Writer, c.Bool("json"), newTuneReport(tuning, refit))

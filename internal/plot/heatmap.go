@@ -42,7 +42,8 @@ func (h *HeatMap) Write(w io.Writer, format Format) error {
 	if len(h.Scores) != rows || slices.ContainsFunc(h.Scores, func(row []float64) bool { return len(row) != columns }) {
 		return errors.New("a heat map needs a score for each pair of values")
 	}
-	width, height := max(380, 110+60*vg.Length(columns)), 100+36*vg.Length(rows)
+	width := max(380, 70+h.Y.widest()+max(60, 12+h.X.widest())*vg.Length(columns))
+	height := 100 + 36*vg.Length(rows)
 	return render(w, format, width, height, h.Title, func(c draw.Canvas) error {
 		axes := newAxes(h.X.Name, h.Y.Name)
 		h.X.label(&axes.X)
@@ -52,10 +53,21 @@ func (h *HeatMap) Write(w io.Writer, format Format) error {
 	})
 }
 
+// longestValue is the most characters of a value that an axis shows.
+const longestValue = 60
+
+// widest returns the room that the parameter's widest value needs.
+func (p Parameter) widest() (width vg.Length) {
+	for _, value := range p.Values {
+		width = max(width, lettering(tickSize, ink).Width(tidy(value, longestValue)))
+	}
+	return width
+}
+
 func (p Parameter) label(axis *gonum.Axis) {
 	ticks := make(gonum.ConstantTicks, len(p.Values))
 	for i, value := range p.Values {
-		ticks[i] = gonum.Tick{Value: float64(i), Label: tidy(value, 11)}
+		ticks[i] = gonum.Tick{Value: float64(i), Label: tidy(value, longestValue)}
 	}
 	axis.Tick.Marker, axis.Width, axis.Tick.Width, axis.Padding = ticks, 0, 0, 4
 	span{-0.5, float64(len(ticks)) - 0.5}.apply(axis)

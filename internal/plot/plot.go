@@ -40,6 +40,9 @@ func FormatOf(name string) (Format, error) {
 // padding is the space round a picture and between its parts.
 const padding vg.Length = 12
 
+// tickSize is that of the lettering along an axis.
+const tickSize vg.Length = 9
+
 // render has paint draw on a white page, under a title, and writes the page
 // unless paint fails.
 func render(w io.Writer, format Format, width, height vg.Length, title string, paint func(draw.Canvas) error) error {
@@ -85,7 +88,7 @@ func newAxes(xName, yName string) *gonum.Plot {
 		axis.LineStyle, axis.Tick.LineStyle = pen(grey, 0.6), pen(grey, 0.6)
 		axis.Tick.Length, axis.Tick.Marker = 4, gonum.TickerFunc(roundTicks)
 		axis.Label.TextStyle.Font, axis.Label.TextStyle.Color = sans(10.5), ink
-		axis.Tick.Label.Font, axis.Tick.Label.Color = sans(9), ink
+		axis.Tick.Label.Font, axis.Tick.Label.Color = sans(tickSize), ink
 	}
 	return p
 }

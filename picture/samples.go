@@ -1,0 +1,88 @@
+package picture
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/svmgpu/svmgpu/dataset"
+	"github.com/svmgpu/svmgpu/internal/plot"
+	"github.com/svmgpu/svmgpu/svm"
+)
+
+// predictedSamples returns the rows of x in the classes that the model gives them.
+func predictedSamples(ctx context.Context, model *svm.Model, x dataset.Matrix) ([]plot.Sample, error) {
+	predicted, err := model.Predict(ctx, x)
+	if err != nil {
+		return nil, err
+	}
+	if _, features := x.Dims(); features > 2 {
+		return nil, fmt.Errorf("a picture needs rows of two features, and these have %d", features)
+	}
+	samples := make([]plot.Sample, predicted.Rows())
+	for i, point := range pointsOf(x) {
+		samples[i] = plot.Sample{Point: point, Class: int(predicted.Codes[i])}
+	}
+	return samples, nil
+}
+
+// dataSamples returns a set's rows as [Decision].Data describes.
+func dataSamples(ctx context.Context, model *svm.Model, set *dataset.Set) ([]plot.Sample, error) {
+	samples, err := predictedSamples(ctx, model, set.X)
+	if err != nil {
+		return nil, err
+	}
+	if set.Labels.Codes != nil && model.Options().Type.IsClassifier() {
+		if err := relabel(samples, set.Labels, dataset.Labels{Names: model.Classes()}); err != nil {
+			return nil, err
+		}
+	}
+	return samples, markSupport(ctx, samples, model, set.X)
+}
+
+func relabel(samples []plot.Sample, labels, classes dataset.Labels) error {
+	if len(labels.Codes) != len(samples) {
+		return fmt.Errorf("the data has %d labels for %d rows", len(labels.Codes), len(samples))
+	}
+	for i, code := range labels.Codes {
+		if code < 0 || int(code) >= len(labels.Names) {
+			return fmt.Errorf("row %d (counting from 0) has the unknown label code %d", i, code)
+		}
+		if samples[i].Class = classes.Find(labels.Names[code]); samples[i].Class < 0 {
+			return fmt.Errorf("the model lacks the label %q: leave it out with --classes", labels.Names[code])
+		}
+	}
+	return nil
+}
+
+// markSupport goes by position, since the rows need not be the training file's. It
+// compares in float32, which is all that a LIBSVM model's digits allow.
+func markSupport(ctx context.Context, samples []plot.Sample, model *svm.Model, x dataset.Matrix) error {
+	scaled, err := model.Scaler().Apply(ctx, x, dataset.ScaleOptions{})
+	if err != nil {
+		return err
+	}
+	key := func(p plot.Point) [2]float32 { return [2]float32{float32(p.X), float32(p.Y)} }
+	support := map[[2]float32]bool{}
+	for _, point := range pointsOf(model.SupportVectors()) {
+		support[key(point)] = true
+	}
+	for i, point := range pointsOf(scaled) {
+		samples[i].Support = support[key(point)]
+	}
+	return nil
+}
+
+// pointsOf returns the rows of a matrix of at most two columns.
+func pointsOf(x dataset.Matrix) []plot.Point {
+	rows, _ := x.Dims()
+	points, buf := make([]plot.Point, rows), x.NewBuffer()
+	for i := range points {
+		var at [2]float64
+		row := x.Row(i, buf)
+		for k, value := range row.Value {
+			at[row.Column(k)] = value
+		}
+		points[i] = plot.Point{X: at[0], Y: at[1]}
+	}
+	return points
+}
