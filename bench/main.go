@@ -37,7 +37,7 @@ func newApp(stdout, stderr io.Writer) *cli.App {
 			&cli.StringFlag{Name: "json", Usage: "keep the results in `FILE`, rewritten as each one ends"},
 		),
 		Action:       runBench,
-		Commands:     []*cli.Command{growCommand(), generateCommand()},
+		Commands:     []*cli.Command{publishedCommand(), growCommand(), generateCommand()},
 		Writer:       stdout,
 		ErrWriter:    stderr,
 		OnUsageError: withoutHelp,

@@ -28,11 +28,7 @@ func bench(t *testing.T, args ...string) (string, error) {
 // benchMock runs workloads on the mock. Each is given by its keys but the files.
 func benchMock(t *testing.T, gpu string, workloads []string, args ...string) (output string, saved report, err error) {
 	t.Helper()
-	t.Setenv(mockVariable, gpu)
-	t.Setenv("GORACE", "atexit_sleep_ms=0")
-	self, err := os.Executable()
-	check(t, err)
-	dir := t.TempDir()
+	self, dir := useMock(t, gpu), t.TempDir()
 	list, results := filepath.Join(dir, "workloads.json"), filepath.Join(dir, "results.json")
 	const files = `{"train": "rows", "test": "rows", `
 	check(t, os.WriteFile(list, []byte("["+files+strings.Join(workloads, "},"+files)+"}]"), 0o600))
@@ -137,6 +133,7 @@ func TestWrongCalls(t *testing.T) {
 		"--repeat 0":                   "--repeat",
 		"mnist-rbf":                    "unexpected argument",
 		"generate noise":               "no generated set",
+		"published tables":             "smo, recipe",
 		"grow":                         "--rows",
 	} {
 		if _, err := bench(t, strings.Fields(args)...); err == nil || !strings.Contains(err.Error(), phrase) {

@@ -12,6 +12,8 @@ import (
 var speedHeadings = []string{"Fit s", "× peer", "Predict s", "× peer"}
 
 func (r *report) markdown(stages bool) string {
+	// Most peers offer only some kinds of job.
+	r = &report{r.Notes, slices.DeleteFunc(slices.Clone(r.Results), func(r result) bool { return r.Peer && r.Status == refused })}
 	var notes strings.Builder
 	for _, note := range r.Notes {
 		fmt.Fprintf(&notes, "- %s\n", note)
@@ -99,7 +101,9 @@ func (r *report) workTable() string {
 		}
 		var stages []string
 		for _, s := range m.Stages {
-			stages = append(stages, s.Name+" "+figure(s.Seconds))
+			if s.Seconds >= m.FitSeconds/200 {
+				stages = append(stages, s.Name+" "+figure(s.Seconds))
+			}
 		}
 		rows = append(rows, []string{
 			result.Workload, result.Engine, m.Arithmetic, whole(m.Rounds), whole(m.Steps), whole(m.KernelValues), whole(m.Launches),

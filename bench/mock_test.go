@@ -22,6 +22,16 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
+// useMock returns the path at which the mock runs.
+func useMock(t *testing.T, gpu string) string {
+	t.Helper()
+	t.Setenv(mockVariable, gpu)
+	t.Setenv("GORACE", "atexit_sleep_ms=0")
+	self, err := os.Executable()
+	check(t, err)
+	return self
+}
+
 func mock(args []string, gpu string) (status int) {
 	type object = map[string]any
 	has := func(arg string) bool { return slices.Contains(args, arg) }
@@ -56,6 +66,8 @@ func mock(args []string, gpu string) (status int) {
 		fit["fit_seconds"], fit["predict_seconds"] = 16, 2
 	case has("--backend=cuda"):
 		fit["device"] = gpu
+	case has("--solver=pgd"):
+		fit["fit_seconds"] = 6
 	case has("--C=8"):
 		fit["fit_seconds"] = 8
 	}

@@ -20,6 +20,10 @@ type suite struct {
 	report   *report
 }
 
+func (s *suite) backends() []engine {
+	return slices.DeleteFunc(slices.Clone(s.engines), engine.isPeer)
+}
+
 // note records a fact about the whole run.
 func (s *suite) note(format string, args ...any) {
 	note := fmt.Sprintf(format, args...)
@@ -46,7 +50,7 @@ func (s *suite) run(ctx context.Context, workloads []workload) error {
 			if missing != nil {
 				r.Status, r.Detail = failed, missing.Error()
 			} else {
-				s.measure(ctx, e, located, &r)
+				s.measure(ctx, e, located, len(s.backends()) < len(s.engines), &r)
 			}
 			if ctx.Err() != nil {
 				return errors.New("interrupted")
@@ -80,11 +84,11 @@ func compare(results []result) {
 }
 
 // measure fills in r. It checks the answer of each of a backend's runs.
-func (s *suite) measure(ctx context.Context, e engine, w workload, r *result) {
+func (s *suite) measure(ctx context.Context, e engine, w workload, withPredictions bool, r *result) {
 	var runs []*measurement
 	r.Status = measured
 	for range s.repeat {
-		m, err := e.measure(ctx, w, s.scratch, slices.ContainsFunc(s.engines, engine.isPeer))
+		m, err := e.measure(ctx, w, s.scratch, withPredictions)
 		if err != nil {
 			r.Status, r.Detail = failed, err.Error()
 			if child, ok := errors.AsType[*childError](err); ok && child.refused {
