@@ -4,6 +4,7 @@
 MAKEFLAGS += --no-print-directory
 .DELETE_ON_ERROR:
 .PHONY: build test test-race test-portable demo bench clean
+.PHONY: dist dist-cpu dist-cuda test-install
 .PHONY: cuda build-cuda fatbin emulator gpu-bundle
 .PHONY: test-cuda test-driver test-emulator test-import test-mutants
 .PHONY: generate check-generated check-sass lint
@@ -99,6 +100,23 @@ test-import: emulator
 test-mutants: emulator
 	$(CGO) go test -c -tags cuda -o build/gpu.test ./gpu
 	MAKE=$(MAKE) scripts/test-mutants.sh build/gpu.test
+
+# Archives
+
+PLATFORMS := $(foreach os,linux darwin windows,$(os)/amd64 $(os)/arm64)
+
+dist: dist-cpu
+	$(MAKE) dist-cuda
+
+dist-cpu:
+	rm -rf build/dist
+	CGO_ENABLED=0 scripts/dist.sh build/dist $(PLATFORMS)
+
+dist-cuda:
+	$(CGO) scripts/dist.sh build/dist cuda
+
+test-install: dist $(MNIST) test-import
+	scripts/test-install.sh build/dist $(MNIST)
 
 # Checks
 
