@@ -69,6 +69,6 @@ func (s *suite) race(ctx context.Context, e engine, w workload, picture string) 
 	if err := os.MkdirAll(filepath.Dir(picture), 0o777); err != nil {
 		return rows, err
 	}
-	_, err = runChild(ctx, nil, e.program, append([]string{"plot", "--output=" + picture}, traces...)...)
+	_, err = runChild(ctx, nil, e.program, append([]string{"plot", "--title=" + w.Name + " on " + e.name, "--output=" + picture}, traces...)...)
 	return rows, err
 }

@@ -49,7 +49,7 @@ func runPublished(c *cli.Context) error {
 			if err != nil {
 				faults = append(faults, fmt.Errorf("%s: %w", name, err))
 			}
-			if c.Context.Err() != nil {
+			if c.Err() != nil {
 				break
 			}
 		}

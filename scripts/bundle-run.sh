@@ -36,7 +36,7 @@ step_conformance() {
 
 # Usage: bench SECONDS RESULT_NAME FLAG...
 bench() {
-  limit "$1" "$bundle/bench" --svmgpu "$bundle/svmgpu" --data "$bundle/data" --stages \
+  limit "$1" "$scratch/bench" --svmgpu "$bundle/svmgpu" --data "$bundle/data" --stages \
     --json "$out/$2.json" "${@:3}"
 }
 
@@ -56,15 +56,14 @@ step_peers() {
     --peers "${PEERS:-sklearn,intelex,cuml,thundersvm,numpy}"
 }
 
-step_million() (
-  grown=$(mktemp -d) || exit
-  trap 'rm -rf "$grown"' EXIT
-  train=$("$bundle/bench" grow --rows 1000000 --data "$bundle/data" --output "$grown") || exit
-  cat >"$grown/workloads.json" <<EOF
+step_million() {
+  local train
+  train=$("$scratch/bench" grow --rows 1000000 --data "$bundle/data" --output "$scratch") || return
+  cat >"$scratch/million.json" <<EOF
 [{"name": "mnist-1m-rbf", "like": "mnist-rbf", "train": "$train"}]
 EOF
-  bench 300 million --workloads "$grown/workloads.json" --backends cuda --peers none
-)
+  bench 300 million --workloads "$scratch/million.json" --backends cuda --peers none
+}
 
 step_sanitizer() {
   local tool failed=0 log=$out/sanitizer.txt
@@ -101,7 +100,9 @@ if (($# == 0)); then
 fi
 for step; do declare -F "step_$step" >/dev/null || usage; done
 bundle=$(dirname "$(realpath "$0")")
-mkdir -p "$out" || exit
+mkdir -p "$out" && scratch=$(mktemp -d) || exit
+trap 'rm -rf "$scratch"' EXIT
+gzip -dc "$bundle/bench.gz" >"$scratch/bench" && chmod +x "$scratch/bench" || exit
 
 status=0
 for step; do

@@ -17,6 +17,7 @@ git describe --always --dirty >"$bundle/commit"
 go build "${flags[@]}" -tags cuda -o "$bundle/svmgpu" ./cmd/svmgpu
 go test -c "${flags[@]}" -tags cuda -o "$bundle/gpu.test" ./gpu
 CGO_ENABLED=0 go build "${flags[@]}" -o "$bundle/bench" ./bench
+gzip -9 "$bundle/bench" # to stay under the limit; run.sh unpacks it
 
 size_mib=$(du -sm --apparent-size "$bundle" | cut -f 1)
 echo "$bundle: $size_mib MiB"
