@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/svmgpu/svmgpu/internal/mutate"
 )
 
 // FuzzRead demands a valid set or a one-line error, whatever the file holds, and
@@ -17,7 +19,7 @@ func FuzzRead(f *testing.F) {
 		twoImages, matrix, npzFile(f, "X", matrix, "y", npyFile(f, []uint8{0, 1}, 2)),
 	}
 	options := []ReadOptions{
-		{}, {Header: "yes"}, {Header: "no"}, {LabelColumn: "2"}, {LabelColumn: "a", Missing: "drop"},
+		{}, {Header: "yes"}, {Header: "no"}, {NoLabel: true, IgnoreColumns: []string{"1"}}, {LabelColumn: "2"}, {LabelColumn: "a", Missing: "drop"},
 		{Missing: "mean", OneHot: []string{"1"}}, {Missing: "drop", WeightColumn: "1", GroupColumn: "2"},
 		{Header: "yes", IgnoreColumns: []string{"2"}, OneHot: []string{"1", "3"}},
 		{Like: &Schema{Features: 4, Sparse: true}},
@@ -30,6 +32,9 @@ func FuzzRead(f *testing.F) {
 	for mode := range options {
 		for _, seed := range seeds {
 			f.Add(seed, uint8(mode))
+			for _, mutant := range mutate.Mutants(seed, 4*len(options))[4*mode:][:4] {
+				f.Add(mutant, uint8(mode))
+			}
 		}
 	}
 	f.Fuzz(func(t *testing.T, content string, mode uint8) {
@@ -43,7 +48,7 @@ func FuzzRead(f *testing.F) {
 			}
 			wantEqual(t, "matrix", set.X.Validate(), nil)
 			wantEqual(t, "schema", set.Schema().Validate(), nil)
-			if rows, _ := set.X.Dims(); o.Like == nil || set.Labels.Codes != nil {
+			if rows, _ := set.X.Dims(); o.needsLabels() || set.Labels.Codes != nil {
 				wantEqual(t, "labels", len(set.Labels.Codes), rows)
 			}
 			o.Like = new(set.Schema())

@@ -82,7 +82,11 @@ func readAnyFormat(ctx context.Context, path string, src source, o ReadOptions) 
 	if err != nil {
 		return nil, err
 	}
-	return set.settleMissing(o)
+	if set, err = set.settleMissing(o); err != nil {
+		return nil, err
+	}
+	set.warnOfLookalikes()
+	return set, nil
 }
 
 func readText(src source, o ReadOptions) (*Set, error) {

@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/svmgpu/svmgpu/dataset"
+	"github.com/svmgpu/svmgpu/internal/mutate"
 	"github.com/svmgpu/svmgpu/svm"
 )
 
@@ -182,6 +183,9 @@ func FuzzRead(f *testing.F) {
 	valid := unzip(f, smallFile(f, "sparse"))
 	for name, content := range valid {
 		f.Add(name, content)
+		for _, mutant := range mutate.Mutants(string(content), 60) {
+			f.Add(name, []byte(mutant))
+		}
 	}
 	x := blobs(4, 2).X
 	f.Fuzz(func(t *testing.T, name string, content []byte) {

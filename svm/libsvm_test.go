@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/svmgpu/svmgpu/dataset"
+	"github.com/svmgpu/svmgpu/internal/mutate"
 	"github.com/svmgpu/svmgpu/svm"
 )
 
@@ -201,7 +202,9 @@ func TestBrokenLIBSVMModelsAreRefused(t *testing.T) {
 
 func FuzzReadLIBSVM(f *testing.F) {
 	for _, o := range libsvmCases {
-		f.Add(recorded(f, o.Type, ".libsvm"))
+		for _, mutant := range mutate.Mutants(recorded(f, o.Type, ".libsvm"), 80) {
+			f.Add(mutant)
+		}
 	}
 	x := blobs(4, 2).X
 	f.Fuzz(func(t *testing.T, text string) {

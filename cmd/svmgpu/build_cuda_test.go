@@ -30,6 +30,7 @@ func TestEveryTypeAndTuneAgreeOnCUDA(t *testing.T) {
 	for _, line := range []string{
 		"fit train --type nu-svc --probability", "fit train --type one-class",
 		"fit train --type epsilon-svr", "fit train --type nu-svr",
+		"fit train --solver pgd", "fit train --solver pgd --epochs 3",
 	} {
 		require.InEpsilon(t, object(t, line+" --backend cpu")["objective"], object(t, line+" --backend cuda")["objective"], 1e-2, line)
 	}
@@ -38,6 +39,11 @@ func TestEveryTypeAndTuneAgreeOnCUDA(t *testing.T) {
 }
 
 func TestHardCasesOnCUDA(t *testing.T) { testHardCases(t, "cuda") }
+
+func TestExhaustedDeviceMemorySaysWhatToDo(t *testing.T) {
+	inFolder(t, files{"train": clouds(150, 3, 0)})
+	svmgpu(t, "fit train --backend cuda --device-memory 4KiB").failed(t, statusFailed, "--device-memory")
+}
 
 func TestAutoKeepsSmallJobsOnTheCPU(t *testing.T) {
 	inFolder(t, files{"pets": pets})

@@ -18,14 +18,16 @@ func completionCommand() *cli.Command {
 }
 
 func runCompletion(c *cli.Context) (err error) {
+	// A running app has the parser's help command, which can contain itself.
+	app := newApp(io.Discard, io.Discard)
 	var script string
 	switch strings.Join(c.Args().Slice(), " ") {
 	case "bash":
-		script = bashCompletion(c.App)
+		script = bashCompletion(app)
 	case "zsh":
-		script = "autoload -U +X bashcompinit && bashcompinit\n" + bashCompletion(c.App)
+		script = "autoload -U +X bashcompinit && bashcompinit\n" + bashCompletion(app)
 	case "fish":
-		if script, err = c.App.ToFishCompletion(); err != nil {
+		if script, err = app.ToFishCompletion(); err != nil {
 			return err
 		}
 	default:
@@ -51,7 +53,7 @@ func bashCompletion(app *cli.App) string {
 complete -o default -F _svmgpu svmgpu
 `
 	var cases strings.Builder
-	first := longNames(app.Flags)
+	first := []string{"--help", "--version"}
 	for _, command := range app.Commands {
 		first = append(first, command.Name)
 		fmt.Fprintf(&cases, "\t\t%s) choices='%s' ;;\n", command.Name, strings.Join(longNames(command.Flags), " "))

@@ -71,10 +71,11 @@ func TestFitFailuresKeepTheOldModel(t *testing.T) {
 }
 
 func TestModelPathIsCheckedBeforeTheDataIsRead(t *testing.T) {
-	inFolder(t, files{"a-images-idx3.gz": "", "a-labels-idx1": ""})
+	inFolder(t, files{"a-images-idx3.gz": "", "a-labels-idx1": "", "X.npy": "", "y.npy": ""})
 	svmgpu(t, "fit absent --model nowhere/m").failed(t, statusFailed, "cannot save the model in nowhere/m")
 	svmgpu(t, "fit absent --model .").failed(t, statusFailed, "not a regular file")
 	svmgpu(t, "fit a-images-idx3.gz --model a-labels-idx1").failed(t, statusWrongCall, "would overwrite")
+	svmgpu(t, "fit X.npy --model y.npy").failed(t, statusWrongCall, "would overwrite")
 }
 
 func TestSavingFollowsLinksAndKeepsPermissions(t *testing.T) {

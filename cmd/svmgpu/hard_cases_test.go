@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -26,6 +27,16 @@ func testHardCases(t *testing.T, backend string) {
 		"wider and narrower":  testWiderAndNarrower,
 		"ordinary untidiness": testUntidiness,
 		"identical rows":      testIdenticalRows,
+		"slow convergence":    testSlowConvergence,
+		"refusals":            testRefusals,
+		"many classes":        testManyClasses,
+		"no support vectors":  testNoSupportVectors,
+		"zero weights":        testZeroWeights,
+		"class weights":       testClassWeights,
+		"most probable label": testMostProbableLabel,
+		"batch dependence":    testBatchDependence,
+		"tied votes":          testTiedVotes,
+		"hard margin":         testHardMargin,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, " --backend "+backend) })
 	}
@@ -139,4 +150,105 @@ func testIdenticalRows(t *testing.T, on string) {
 	got := object(t, "fit train"+on)
 	require.Subset(t, got, map[string]any{"gamma": 1.0, "support_vectors": 4.0})
 	require.InDelta(t, -4, got["objective"], 1e-5)
+}
+
+func testSlowConvergence(t *testing.T, on string) {
+	inFolder(t, files{"train": clouds(100, 2, 300)})
+	r := succeeds(t, "fit train --kernel linear -c 100 --max-time 1ns --json"+on)
+	require.Equal(t, false, r.object(t)["converged"])
+	require.Contains(t, r.stderr, "ended the fit at a gap of 2")
+}
+
+func testRefusals(t *testing.T, on string) {
+	inFolder(t, files{
+		"targets": clouds(500, 500, 0), "one": "7 1:1; 7 1:2", "lone": "0 1:0; 0 1:1; 1 1:2; 1 1:3; 2 1:9",
+		"dot": "0 1:1; 1 1:0.5 2:. 3:1", "nan": "0 1:1; 1 1:nan", "inf": "0 1:1; 1 1:inf", "empty": "x,y,z; 1,2,a; 3,,b",
+	})
+	for line, cause := range map[string]string{
+		"fit targets":            "regression",
+		"fit one":                "only one class",
+		"tune lone":              `the class "2" has one row`,
+		"fit lone --probability": `the class "2" has one row`,
+		"fit dot":                `dot: line 2.*\."`,
+		"fit nan":                "nan: line 2.*nan",
+		"fit inf":                "inf: line 2.*inf",
+		"fit empty":              "empty: line 3, column 2 .*empty",
+	} {
+		svmgpu(t, line+on).failed(t, statusFailed, cause)
+	}
+}
+
+func testManyClasses(t *testing.T, on string) {
+	classes := 300
+	if testing.Short() || strings.Contains(on, "cuda") { // The emulator is slow.
+		classes = 20
+	}
+	var text strings.Builder
+	for row := range 3 * classes {
+		fmt.Fprintf(&text, "%d 1:%d\n", row/3, row/3*10+row%3)
+	}
+	inFolder(t, files{"train": text.String()})
+	require.Equal(t, 1.0, object(t, "fit train -g 0.1 --memory 256MiB --test train"+on)["test_accuracy"])
+}
+
+func testNoSupportVectors(t *testing.T, on string) {
+	inFolder(t, files{"train": "3 1:1; 3 1:2; 3 1:3; 3 1:4; 3 1:5"})
+	require.Zero(t, object(t, "fit train --type epsilon-svr --model m"+on)["support_vectors"])
+	require.Equal(t, strings.Repeat("3\n", 5), succeeds(t, "predict train --model m"+on).stdout)
+}
+
+func testZeroWeights(t *testing.T, on string) {
+	inFolder(t, files{"all": "x,w,y; 5,0,a; 0,1,a; 9,1,c; 1,1,b", "kept": "x,y; 0,a; 1,b"})
+	got := object(t, "fit all --weight-column w --class-weight c=0 --model m"+on)
+	require.Equal(t, object(t, "fit kept"+on)["objective"], got["objective"])
+	require.Subset(t, object(t, "inspect m"), map[string]any{"classes": []any{"a", "b"}, "support_indices": []any{1.0, 3.0}})
+}
+
+func testClassWeights(t *testing.T, on string) {
+	// The classes coincide, so the weights alone decide every pair and fold.
+	inFolder(t, files{"train": strings.Repeat("a 1:1; b 1:1; c 1:1; ", 5), "new": "1:1"})
+	for _, probability := range []string{"", " --probability"} {
+		for _, heavy := range []string{"a", "b", "c"} {
+			succeeds(t, "fit train --model m --class-weight "+heavy+"=9"+probability+on)
+			require.Regexp(t, "(?m)^"+heavy, succeeds(t, "predict new --model m"+probability+on).stdout)
+		}
+	}
+}
+
+func testMostProbableLabel(t *testing.T, on string) {
+	inFolder(t, files{"train": "a 1:0; a 1:1; b 1:0.9; b 1:2; c 1:1.9; c 1:3"})
+	succeeds(t, "fit train --probability --model m"+on)
+	records := csvOf(t, "predict train --probability --model m"+on)
+	for _, record := range records[1:] {
+		p := []float64{number(t, record[1]), number(t, record[2]), number(t, record[3])}
+		require.Equal(t, records[0][1+slices.Index(p, slices.Max(p))], "probability "+record[0])
+	}
+}
+
+func testBatchDependence(t *testing.T, on string) {
+	const row = "1 1:1 2:0.5 4:-1"
+	inFolder(t, files{"train": clouds(30, 2, 0), "alone": row, "last": clouds(1024, 2, 0) + row})
+	succeeds(t, "fit train --model m"+on)
+	alone, last := decisionValues(t, "alone --model m"+on)[1], decisionValues(t, "last --model m"+on)[1025]
+	require.Equal(t, alone[0], last[0])
+	require.InDelta(t, number(t, alone[1]), number(t, last[1]), 1e-5)
+}
+
+func testTiedVotes(t *testing.T, on string) {
+	// At the origin only the intercepts count: 9 beats 5, 7 beats 9, and 5 beats 7.
+	inFolder(t, files{
+		"m": "svm_type c_svc; kernel_type linear; nr_class 3; total_sv 3; rho -1 1 -1; label 9 5 7; nr_sv 1 1 1; SV; " +
+			"1 1 1:1; -1 1 1:2; -1 -1 1:3; ",
+		"origin": "1:0",
+	})
+	require.Equal(t, "9\n", succeeds(t, "predict origin --model m"+on).stdout)
+}
+
+func testHardMargin(t *testing.T, on string) {
+	inFolder(t, files{"apart": "0 1:-1; 0 1:0; 1 1:2; 1 1:3", "mixed": "0 1:0; 1 1:1; 0 1:2"})
+	for _, solver := range []string{"smo", "pgd", "pgd --batch-size 4 --epochs 200"} {
+		line := "fit --kernel linear -c inf --solver " + solver + on
+		require.InDelta(t, -0.5, object(t, line+" apart")["objective"], 2e-3, solver)
+		svmgpu(t, line+" mixed").failed(t, statusFailed, `"0" and "1" cannot be separated`)
+	}
 }

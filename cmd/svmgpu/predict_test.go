@@ -10,10 +10,15 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// decisionValues returns the rows of CSV that predict writes.
 func decisionValues(t *testing.T, arguments string) [][]string {
 	t.Helper()
-	records, err := csv.NewReader(strings.NewReader(succeeds(t, "predict --decision-values "+arguments).stdout)).ReadAll()
+	return csvOf(t, "predict --decision-values "+arguments)
+}
+
+// csvOf returns the rows of CSV that a command writes.
+func csvOf(t *testing.T, line string) [][]string {
+	t.Helper()
+	records, err := csv.NewReader(strings.NewReader(succeeds(t, line).stdout)).ReadAll()
 	require.NoError(t, err)
 	return records
 }

@@ -96,7 +96,7 @@ func (r *fitReport) summarise(s *summary) {
 	}
 	s.linef("Data", "%s", data)
 	s.linef("Model", "%s", describeModel(r.options))
-	s.linef("Backend", "%s (%s), %v in %s", r.Backend, r.Device, r.Solver, r.Arithmetic)
+	s.linef("Backend", "%s (%s), %v, %s", r.Backend, r.Device, r.Solver, r.Arithmetic)
 	state := "converged"
 	if !r.Converged {
 		state = "not converged"

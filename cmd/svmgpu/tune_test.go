@@ -48,8 +48,8 @@ func TestTuneMarksFailedPoints(t *testing.T) {
 
 func TestTuneDrawsAHeatMap(t *testing.T) {
 	inFolder(t, files{"train": clouds(40, 2, 0)})
-	succeeds(t, "tune train --kernel linear,rbf -c 0.5,7 -g scale,3 --plot grid.svg")
-	for _, label := range []string{"kernel, gamma", "linear", "rbf, scale", "rbf, 3", "0.5", "7"} {
+	succeeds(t, "tune train --kernel linear,rbf -c 0.5,7 -g 0.25xscale,3 --plot grid.svg")
+	for _, label := range []string{"kernel, gamma", "linear", "rbf, 0.25xscale", "rbf, 3", "0.5", "7"} {
 		require.Contains(t, contentOf(t, "grid.svg"), ">"+label+"<")
 	}
 }

@@ -1,0 +1,57 @@
+package main
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+// homes has an ID, a label in the middle, a category and a gap.
+const homes = "id,price,rooms,place; h1,low,1,inland; h2,low,2,inland; h3,low,,inland; h4,high,5,coast; h5,high,6,coast; h6,high,2,coast"
+
+func TestTheModelKeepsTheWaysOut(t *testing.T) {
+	inFolder(t, files{"homes": homes, "moved": "place,rooms,price; coast,,high; inland,1,low", "new": "rooms,place; 6,moon"})
+	const fit = "fit homes --label-column 2 -c 10 --model m "
+	svmgpu(t, fit).failed(t, statusFailed, "line 2, column 1 .*--ignore-columns")
+	svmgpu(t, fit+"--ignore-columns id --one-hot place").failed(t, statusFailed, "line 4, column 3 .*--missing mean")
+	got := object(t, fit+"--ignore-columns 1 --one-hot place --missing mean --test moved")
+	require.Subset(t, got, map[string]any{"rows": 6.0, "features": 3.0, "test_accuracy": 1.0})
+
+	r := succeeds(t, "predict new --model m")
+	require.Equal(t, "high\n", r.stdout)
+	require.Regexp(t, `svmgpu: new: .*moon`, r.stderr)
+}
+
+func TestDroppedRowsKeepTheirLines(t *testing.T) {
+	inFolder(t, files{"pets": pets, "new": "weight,height; ?,1; 31,59; 4,; 1,4"})
+	succeeds(t, "fit pets --scale minmax -c 10 --model m")
+	svmgpu(t, "predict new --model m").failed(t, statusFailed, "--missing drop")
+	r := succeeds(t, "predict new --model m --missing drop")
+	require.Equal(t, "\ndog\n\nrat\n", r.stdout)
+	require.Contains(t, r.stderr, "dropped 2 of 4 rows")
+	records := decisionValues(t, "new --model m --missing drop")
+	require.Equal(t, []string{"", "", "", ""}, records[3])
+	require.Equal(t, "rat", records[4][0])
+}
+
+func TestOneClassWithoutLabels(t *testing.T) {
+	inFolder(t, files{
+		"named": "id,x,y; a,0,0; b,0,1; c,1,0; d,1,1", "named.new": "y,x; 0.5,0.5; 9,0.5",
+		"bare": "7,0,0; 8,0,1; 9,1,0; 6,1,1", "bare.new": "5,0.5,0.5; 4,0.5,9",
+		"text": "1:0; 2:1; 1:1; 1:1 2:1", "text.new": "1:0.5 2:0.5; 1:0.5 2:9",
+	})
+	for name, flags := range map[string]string{"named": " --ignore-columns id", "bare": " --ignore-columns 1", "text": ""} {
+		got := object(t, "fit --type one-class -g 0.1 --no-label --model m "+name+" --test "+name+".new"+flags)
+		require.Subset(t, got, map[string]any{"features": 2.0, "test_inliers": 0.5}, name)
+		require.Equal(t, "1\n-1\n", succeeds(t, "predict --model m "+name+".new").stdout, name)
+	}
+	require.Contains(t, succeeds(t, "fit bare --type one-class").stderr, "--no-label makes it a feature")
+	svmgpu(t, "fit text --type one-class").failed(t, statusFailed, "--no-label")
+}
+
+func TestLabelsThatLookAlikeGetAWarning(t *testing.T) {
+	for _, twin := range []string{"Café 1", "cafe\u0301 1", "café\u00a01", "ｃａｆé 1", "café 1."} {
+		inFolder(t, files{"train": "x,y; 0,café 1; 1,bar; 2," + twin})
+		require.Contains(t, succeeds(t, "fit train").stderr, "look alike, and are different classes", twin)
+	}
+}
