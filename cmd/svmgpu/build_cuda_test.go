@@ -42,7 +42,7 @@ func TestHardCasesOnCUDA(t *testing.T) { testHardCases(t, "cuda") }
 
 func TestExhaustedDeviceMemorySaysWhatToDo(t *testing.T) {
 	inFolder(t, files{"train": clouds(150, 3, 0)})
-	svmgpu(t, "fit train --backend cuda --device-memory 4KiB").failed(t, statusFailed, "--device-memory")
+	svmgpu(t, "fit train --backend cuda --device-memory 4KiB").failed(t, statusFailed, "out of memory .* raise the device memory budget")
 }
 
 func TestAutoKeepsSmallJobsOnTheCPU(t *testing.T) {
