@@ -24,8 +24,8 @@ const (
 
 // arena is the memory that pages are cut from.
 type arena[T simd.Float] struct {
-	values []T
-	used   int
+	region[T]
+	used int
 }
 
 // rowCache is one group's entries. A slot is where an entry's first strip lies.
@@ -35,9 +35,14 @@ type rowCache struct {
 	vacant   []int
 }
 
-func (w *workspace[T]) openCache() (err error) {
-	narrow := w.words(w.rows.Encoding)*view.Size[T]() < tune("MINCACHE", minCachedRowBytes)
-	if w.format.Layout == operand.Table || w.format.Layout == operand.Dense && narrow {
+// worthKeeping reports whether a kernel value costs more to compute than to store.
+func (w *workspace[T]) worthKeeping() bool {
+	narrow := w.words(w.rows.Encoding)*view.Size[T]() < minCachedRowBytes
+	return w.format.Layout == operand.Sparse || w.format.Layout == operand.Dense && !narrow
+}
+
+func (w *workspace[T]) openCache() error {
+	if !w.worthKeeping() {
 		return nil
 	}
 	var most int64 // if every row were cached for every group
@@ -48,8 +53,7 @@ func (w *workspace[T]) openCache() (err error) {
 			most += int64(pageSize*view.Size[T]()) * int64(ceilDiv(w.rows.Count, pageSlots))
 		}
 	}
-	w.arena.values, err = w.allocate(min(most, w.cache))
-	return err
+	return w.arena.reserve(int(min(most, w.cache)) / view.Size[T]())
 }
 
 func (w *workspace[T]) emptyCache() {

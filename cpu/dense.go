@@ -19,8 +19,8 @@ const (
 	quads  packing = 4
 )
 
-// words returns the length of a packed row. For the sparse layout it is an estimate.
-func (v *variant[T]) words(e *operand.Encoding) int { return ceilDiv(e.Width, int(v.packing)) }
+// words returns the length of a packed row. For the sparse layout it is the mean.
+func (v *variant[T]) words(e *operand.Encoding) int { return ceilDiv(e.Length, int(v.packing)) }
 
 // encode writes a row's words to dst, and zeroes the rest of it.
 func (p *packer[T]) encode(row int32, dst []T) {

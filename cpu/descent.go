@@ -1,6 +1,8 @@
 package cpu
 
 import (
+	"math"
+
 	"github.com/svmgpu/svmgpu/internal/simd"
 	"github.com/svmgpu/svmgpu/solver"
 )
@@ -40,17 +42,17 @@ func (s *descent[T]) run(task solver.Task) (steps int) {
 	}
 	trace := solver.MinCurvature
 	for place := range size {
-		trace += max(0, float64(s.tile.values[place*(s.tile.stride+1)]))
+		trace += math.Abs(float64(s.tile.values[place*(s.tile.stride+1)]))
 	}
 	rate, fallen := float64(size)/trace, 0.0
 	most := 1e10 * rate
 	for ; steps < task.MaxSteps; steps++ {
-		last := s.take(0, size, rate, task.Tolerance, fallen*tuneSlack)
+		last := s.take(0, size, rate, task.Tolerance, fallen/2)
 		if last.long == 0 {
 			break
 		}
 		fallen += last.fall
-		if rate = last.long; last.short > 0 && last.short < tuneAlt*last.long {
+		if rate = last.long; last.short > 0 && last.short < last.long/2 {
 			rate = last.short
 		}
 		if !(rate > 0 && rate < most) {
@@ -59,8 +61,6 @@ func (s *descent[T]) run(task solver.Task) (steps int) {
 	}
 	return steps
 }
-
-var tuneSlack, tuneAlt = float64(tune("SLACK", 50)) / 100, float64(tune("ALT", 50)) / 100
 
 // outcome is how far a step lowered the objective, and the two spectral rates that
 // it suggests. It is zero if there was no step.

@@ -1,13 +1,13 @@
 package cpu
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
 
 	"github.com/svmgpu/svmgpu/internal/parallel"
 	"github.com/svmgpu/svmgpu/internal/simd"
-	"github.com/svmgpu/svmgpu/internal/view"
 	"github.com/svmgpu/svmgpu/solver"
 )
 
@@ -30,12 +30,12 @@ func (w *workspace[T]) optimise(ctx context.Context, active []*problem[T], tasks
 	}
 	solvers := min(len(w.solvers), len(active))
 	helpers := w.Threads / solvers
-	savedEach := w.saved / int64(len(w.problems)*view.Size[T]())
+	shelf := w.turnShelves()
 	// The largest go first, so that the threads finish together.
 	order := sequence(0, len(active))
 	slices.SortStableFunc(order, func(a, b int32) int { return len(active[b].kept) - len(active[a].kept) })
 
-	start := time.Now()
+	start, failures := time.Now(), make([]error, solvers)
 	err := parallel.For(ctx, solvers, len(active), func(worker, i int) {
 		if w.solvers[worker] == nil {
 			w.solvers[worker] = &setSolver[T]{}
@@ -48,7 +48,8 @@ func (w *workspace[T]) optimise(ctx context.Context, active []*problem[T], tasks
 			s.set = p.pick(append(s.set[:0], p.kept...), task.Fresh, &s.lists)
 		}
 		picked := time.Now()
-		if w.fillTile(ctx, &s.tile, p, s.set, worker*helpers, helpers) != nil {
+		if err := w.fillTile(ctx, &s.tile, p, s.set, worker*helpers, helpers); err != nil {
+			failures[worker] = err
 			return
 		}
 		filled := time.Now()
@@ -62,13 +63,13 @@ func (w *workspace[T]) optimise(ctx context.Context, active []*problem[T], tasks
 		}
 		solved := time.Now()
 		places := p.commit(s.set, beta, task.Keep)
-		p.saved = s.tile.save(p.saved, places, savedEach)
+		p.saved = shelf.save(&s.tile, places)
 		s.spent[0] += picked.Sub(began)
 		s.spent[1] += filled.Sub(picked) + time.Since(solved)
 		s.spent[2] += solved.Sub(filled)
 	})
 	w.bookSolvers(time.Since(start))
-	return err
+	return cmp.Or(err, cmp.Or(failures...))
 }
 
 // bookSolvers divides a stretch of time among the stages that the solvers were in.
@@ -91,7 +92,7 @@ func (w *workspace[T]) bookSolvers(elapsed time.Duration) {
 // commit takes the set's new β, lists the changes, and keeps the newest free
 // variables. It returns their places in the set.
 func (p *problem[T]) commit(set []int32, beta []float64, keep int) (places []int32) {
-	p.changes = solver.Sum{Index: p.changes.Index[:0], Coef: p.changes.Coef[:0]}
+	p.changes = solver.Sum{Index: make([]int32, 0, len(set)), Coef: make([]float64, 0, len(set))}
 	places = make([]int32, 0, len(set))
 	for place, v := range set {
 		if change := beta[place] - p.Beta[v]; change != 0 {

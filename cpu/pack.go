@@ -34,18 +34,17 @@ type strip[T simd.Float] struct {
 	words []T // the dense layout
 
 	sparseRows[T]
-	index columnIndex[T]
 }
 
 // packer packs and multiplies the rows of one matrix, on one goroutine.
 type packer[T simd.Float] struct {
 	*variant[T]
-	rows     *operand.Rows
-	depth    int // words in a row
-	buf      []float64
-	flat     []T           // some rows, before they are transposed
-	union    []uint64      // the bits set in any of a panel's rows
-	gathered sparseRows[T] // a strip's rows, before they are indexed
+	rows  *operand.Rows
+	depth int // words in a row
+	buf   []float64
+	flat  []T      // some rows, before they are transposed
+	union []uint64 // the bits set in any of a panel's rows
+	table columnTable[T]
 }
 
 func (v *variant[T]) newPacker(rows *operand.Rows) *packer[T] {
@@ -81,6 +80,6 @@ func (p *packer[T]) packStrip(s *strip[T], rows []int32) {
 	case operand.Dense:
 		p.denseStrip(s, rows)
 	case operand.Sparse:
-		p.sparseStrip(s, rows)
+		p.gather(&s.sparseRows, rows)
 	}
 }

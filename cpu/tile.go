@@ -10,15 +10,20 @@ import (
 // tile is the kernel values of a working set among themselves. Its rows are padded
 // with zeros to a whole panel.
 type tile[T simd.Float] struct {
-	values   []T
+	region[T]
 	stride   int
 	rows     []int32
 	fresh    []strip[T]
 	computed int64
 }
 
-// tileStride allows for a panel that starts at the last column.
-func (v *variant[T]) tileStride(size int) int { return blockStride[T](size + v.Columns) }
+// tileStride allows for a product that starts at the last column.
+func (v *variant[T]) tileStride(size int) int {
+	return blockStride[T](size + max(v.Columns, v.GatherWidth))
+}
+
+// tileValues allows for a last panel of rows, and for reading a whole strip.
+func (v *variant[T]) tileValues(size int) int { return (size+v.Rows)*v.tileStride(size) + stripRows }
 
 // fillTile copies the values that p saved, which are those of the set's first
 // variables, and computes the rest. It uses so many threads' scratch, from first on.
@@ -28,7 +33,12 @@ func (w *workspace[T]) fillTile(ctx context.Context, t *tile[T], p *problem[T], 
 		old = 0
 	}
 	t.stride = w.tileStride(size)
-	t.values, t.rows = resize(t.values, (size+w.Rows)*t.stride+stripRows), resize(t.rows, size)
+	if len(t.values) < w.tileValues(size) {
+		if err := t.reserve(w.tileValues(min(4*size, w.limits.Size))); err != nil {
+			return err
+		}
+	}
+	t.rows = resize(t.rows, size)
 	for place, v := range set {
 		t.rows[place] = p.row(v)
 	}
@@ -74,21 +84,4 @@ func (t *tile[T]) mirror(old, lo, hi int) {
 			t.values[r*t.stride+c] = t.values[c*t.stride+r]
 		}
 	}
-}
-
-// save copies the values among the given places into saved, if they are at most so
-// many. Otherwise it returns nothing.
-func (t *tile[T]) save(saved []T, places []int32, most int64) []T {
-	n := len(places)
-	if int64(n*n+n*n/4) > most {
-		return nil
-	}
-	saved = resize(saved, n*n)
-	for r, place := range places {
-		from, to := t.values[int(place)*t.stride:][:t.stride], saved[r*n:][:len(places)]
-		for c, place := range places {
-			to[c] = from[place]
-		}
-	}
-	return saved
 }

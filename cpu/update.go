@@ -40,7 +40,8 @@ func (w *workspace[T]) update(ctx context.Context, active []*problem[T]) error {
 		strips += len(u.strips)
 		w.work.KernelValues += int64(len(u.missing)) * int64(u.count)
 	}
-	most := min(ceilDiv(strips, 4*w.Threads), tune("PART", 32))
+	const maxStrips = 32 // whose packed rows stay in the last cache between blocks
+	most := min(ceilDiv(strips, 4*w.Threads), maxStrips)
 	type part struct {
 		*groupUpdate[T]
 		lo, hi int
@@ -102,8 +103,8 @@ func (w *workspace[T]) planUpdates(ctx context.Context, active []*problem[T]) ([
 
 func (p *problem[T]) listFree() {
 	p.free = p.free[:0]
-	for v := range p.Beta {
-		if p.Free(v) {
+	for v, beta := range p.Beta {
+		if beta != 0 && beta != p.Bound[v] {
 			p.free = append(p.free, p.row(int32(v)))
 		}
 	}

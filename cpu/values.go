@@ -19,9 +19,15 @@ func (p *packer[T]) kernelValues(a *block[T], b *strip[T], out []T, stride int) 
 	case kernel.Poly:
 		degree = f.Degree
 	}
+	gathered := p.format.Layout == operand.Sparse && p.format.Precision != operand.Direct
+	if gathered {
+		p.sparseDots(a, b, out, stride)
+	}
 	for first := 0; first < len(a.rows); first += p.Rows {
 		end, out := min(first+p.Rows, len(a.rows)), out[first*stride:]
-		p.dots(a, first, end, b, out, stride)
+		if !gathered {
+			p.dots(a, first, end, b, out, stride)
+		}
 		finish(out, stride, len(b.scales), a.terms[first:end], b.scales, b.offsets, degree)
 		if f.Kind == kernel.Sigmoid {
 			for r := range end - first {
@@ -42,13 +48,12 @@ func (p *packer[T]) dots(a *block[T], first, end int, b *strip[T], out []T, stri
 	for r := first; r < end; r++ {
 		out := out[(r-first)*stride:][:len(b.scales)]
 		clear(out)
-		if p.format.Layout == operand.Sparse {
-			p.sparseDots(a.row(r), b, out)
-			continue
-		}
-		table := p.rows.TableRow(int(a.rows[r]))
 		for c, row := range b.rows {
-			out[c] = T(table[row])
+			if p.format.Layout == operand.Sparse {
+				out[c] = -sparseDistance(a.row(r), b.row(c))
+			} else {
+				out[c] = T(p.rows.TableRow(int(a.rows[r]))[row])
+			}
 		}
 	}
 }

@@ -3,7 +3,6 @@ package cpu
 import (
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/svmgpu/svmgpu/internal/memory"
@@ -25,7 +24,8 @@ type workspace[T simd.Float] struct {
 	arena    arena[T]
 	scratch  []*scratch[T] // one for each thread, made on first use
 	solvers  []*setSolver[T]
-	release  []func()
+	packed   region[T]
+	shelves  [2]*shelf[T] // of this round and the last
 	work     solver.Work
 }
 
@@ -58,7 +58,7 @@ func (p *problem[T]) row(v int32) int32 {
 
 // Train implements [solver.Variant].
 func (v *variant[T]) Train(ctx context.Context, rows *operand.Rows, groups [][]int32) (solver.Workspace, error) {
-	w := &workspace[T]{variant: v, rows: rows, members: groups, scratch: make([]*scratch[T], v.Threads)}
+	w := &workspace[T]{variant: v, rows: rows, members: groups, shelves: [2]*shelf[T]{{}, {}}, scratch: make([]*scratch[T], v.Threads)}
 	if err := w.pack(ctx); err != nil {
 		w.Close()
 		return nil, err
@@ -81,24 +81,23 @@ func (w *workspace[T]) pack(ctx context.Context) error {
 		}
 		padded += roundUp(len(members), w.Columns)
 	}
-	var depth, indexBytes int
+	var depth, entryBytes int
 	switch w.format.Layout {
 	case operand.Dense:
 		depth = w.words(w.rows.Encoding)
 	case operand.Sparse:
-		indexBytes = indexBytesPerEntry * w.rows.Entries(0, w.rows.Count)
+		entryBytes = view.Size[operand.Entry[T]]() * w.rows.Length * w.rows.Count
 	}
-	wordBytes := int64(padded) * int64(depth*view.Size[T]())
-	size, budget := wordBytes+int64(2*padded*view.Size[T]()+indexBytes)+w.rows.Size(), memory.Budget(w.Memory)
+	size, budget := int64(padded*(depth+2)*view.Size[T]()+entryBytes)+w.rows.Size(), memory.Budget(w.Memory)
 	if err := memory.Check(float64(size), budget); err != nil {
 		return fmt.Errorf("packing %d rows of %d features %w", w.rows.Count, w.rows.Width, err)
 	}
 	w.shares = w.divide(budget - size)
 	w.solvers = make([]*setSolver[T], min(w.tiles, w.Threads))
-	words, err := w.allocate(wordBytes)
-	if err != nil {
+	if err := w.packed.reserve(padded * depth); err != nil {
 		return err
 	}
+	words := w.packed.values
 	for _, s := range strips {
 		n := roundUp(len(s.rows), w.Columns) * depth
 		s.words, words = words[:n:n], words[n:]
@@ -109,16 +108,6 @@ func (w *workspace[T]) pack(ctx context.Context) error {
 	return parallel.For(ctx, w.Threads, len(strips), func(worker, i int) {
 		w.scratchOf(worker).packStrip(strips[i], strips[i].rows)
 	})
-}
-
-// allocate returns memory that lasts until Close.
-func (w *workspace[T]) allocate(size int64) ([]T, error) {
-	region, release, err := memory.Reserve(size)
-	if err != nil {
-		return nil, fmt.Errorf("reserving %d bytes: %w; lower the memory budget", size, err)
-	}
-	w.release = append(w.release, release)
-	return view.As[T](region), nil
 }
 
 func (w *workspace[T]) scratchOf(worker int) *scratch[T] {
@@ -153,13 +142,14 @@ func (w *workspace[T]) Load(ctx context.Context, states []*solver.State) ([]solv
 	w.emptyCache()
 	err := parallel.For(ctx, w.Threads, len(states), func(_, i int) {
 		state := states[i]
-		p := &problem[T]{State: state, taken: make([]bool, len(state.Beta)), changes: state.Support(w.members)}
-		for _, g := range state.Groups {
-			p.rows = append(slices.Grow(p.rows, state.Rows(w.members)-len(p.rows)), w.members[g]...)
+		w.problems[i] = &problem[T]{
+			State: state, rows: state.RowList(w.members), taken: make([]bool, len(state.Beta)), changes: state.Pending,
 		}
-		w.problems[i] = p
 	})
 	if err != nil {
+		return nil, err
+	}
+	if err := w.openShelves(); err != nil {
 		return nil, err
 	}
 	w.work.Since("pack", start)
@@ -196,8 +186,14 @@ func (w *workspace[T]) Sync(context.Context) error { return nil }
 func (w *workspace[T]) Work() solver.Work { return w.work }
 
 func (w *workspace[T]) Close() {
-	for _, release := range w.release {
-		release()
+	w.packed.free()
+	w.shelves[0].free()
+	w.shelves[1].free()
+	w.arena.free()
+	for _, s := range w.solvers {
+		if s != nil {
+			s.tile.free()
+		}
 	}
 	*w = workspace[T]{}
 }

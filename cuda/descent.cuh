@@ -35,10 +35,11 @@ struct Descent {
       least[e] = members >> e & 1 ? fmin(bound[e], 0.0) - beta[e] : 0;
       most[e] = members >> e & 1 ? fmax(bound[e], 0.0) - beta[e] : 0;
     }
-    double mu = (up + down) / 2, excess = 0;
+    double mu = (up + down) / 2, totals[3];
+    auto& [sum, size, inside] = totals;
+    bool balanced = false;
     for (int iteration = 0; iteration < kMaxIterations; iteration++) {
-      double totals[3] = {};
-      auto& [sum, size, inside] = totals;
+      sum = size = inside = 0;
 #pragma unroll
       for (int e = 0; e < kOwned; e++) {
         d[e] = fmin(fmax(rate * (mu - gradient[e]), least[e]), most[e]);
@@ -47,16 +48,20 @@ struct Descent {
         inside += d[e] > least[e] && d[e] < most[e];
       }
       reduce_block(totals, Add());
-      excess = sum / inside;
-      if (fabs(sum) <= 1e-11 * size) break;
+      balanced = fabs(sum) <= 1e-11 * size;
+      if (balanced) break;
       up = sum < 0 ? mu : up;
       down = sum < 0 ? down : mu;
-      mu -= excess / rate;
+      mu -= sum / (rate * inside);
       if (!(mu > up && mu < down)) mu = (up + down) / 2;
     }
 #pragma unroll
     for (int e = 0; e < kOwned; e++) {
-      if (d[e] > least[e] && d[e] < most[e]) d[e] = fmin(fmax(d[e] - excess, least[e]), most[e]);
+      if (balanced && d[e] > least[e] && d[e] < most[e]) {
+        d[e] = fmin(fmax(d[e] - sum / inside, least[e]), most[e]);
+      } else if (!balanced && d[e] * sum > 0) {
+        d[e] *= (size - fabs(sum)) / (size + fabs(sum));
+      }
     }
   }
 
@@ -149,7 +154,7 @@ __device__ __forceinline__ void descend(const Task* tasks, const Job* tiles) {
     descent.beta[e] = set.problem.beta[v];
     descent.bound[e] = set.problem.bound[v];
     descent.gradient[e] = set.centred_gradient(v);
-    trace[0] += fmax(set.tile[(set.first + e) * (set.stride + 1)], T(0));
+    trace[0] += fabs(set.tile[(set.first + e) * (set.stride + 1)]);
   }
   reduce_block(trace, Add());
 

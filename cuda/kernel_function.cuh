@@ -7,6 +7,9 @@
 __device__ __forceinline__ float power_of_two(float t) { return ptx::exp2_approx(t); }
 __device__ __forceinline__ double power_of_two(double t) { return exp2(t); }
 
+__device__ __forceinline__ float reciprocal(float x) { return ptx::reciprocal_approx(x); }
+__device__ __forceinline__ double reciprocal(double x) { return 1 / x; }
+
 struct Gaussian {
   // No clamp at 1: rounding errors then cancel, and a NaN shows.
   template <class T, int N>
@@ -33,8 +36,9 @@ struct DotFunction {
         for (int j = 0; j < N; j++) t[j] *= t[j] * (degree & bit ? base[j] : 1);
       }
     } else if (kind == kSigmoid) {
+      constexpr T kTwoLog2e = 2.8853900817779268;
 #pragma unroll
-      for (T& x : t) x = tanh(x);
+      for (T& x : t) x = 1 - 2 * reciprocal(1 + power_of_two(kTwoLog2e * x));
     }
   }
 };

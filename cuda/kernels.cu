@@ -16,7 +16,14 @@
 #define KERNEL extern "C" __global__ void
 
 // Two blocks to a multiprocessor let one multiply while the other finishes its
-// tile. Sums in float64 take too many registers for that.
+// tile. Sums in float64 take too many registers for that, and sm_75 has too little
+// shared memory.
+#if __CUDA_ARCH__ >= 800
+constexpr int kPaired = 2;
+#else
+constexpr int kPaired = 1;
+#endif
+
 #define PRODUCT_KERNELS(name, blocks, ...)                    \
   KERNEL __launch_bounds__(kProductThreads, blocks)           \
       store_##name(const Product* product, const Job* jobs) { \
@@ -27,9 +34,9 @@
     sum_values<__VA_ARGS__>(*product, jobs);                  \
   }
 
-PRODUCT_KERNELS(bytes, 2, ByteEngine)
-PRODUCT_KERNELS(split, 2, SplitEngine)
-PRODUCT_KERNELS(float32, 2, PlainEngine<float>)
+PRODUCT_KERNELS(bytes, kPaired, ByteEngine)
+PRODUCT_KERNELS(split, kPaired, SplitEngine)
+PRODUCT_KERNELS(float32, kPaired, PlainEngine<float>)
 PRODUCT_KERNELS(float64, 1, PlainEngine<double>)
 PRODUCT_KERNELS(direct, 1, PlainEngine<double, true>)
 PRODUCT_KERNELS(sparse32, 1, SparseEngine<float>)

@@ -23,14 +23,18 @@ struct SparseEngine {
   static __device__ __forceinline__ void multiply(Sums<T>& sums, Stage*, const Product& product,
                                                   Window a, Window b, Seat seat) {
     sums = {};
-#pragma unroll
+#pragma unroll 1
     for (int i = 0; i < kPerThread; i++) {
+      sums.shift();
       if (!a.holds(seat.a(i))) continue;
       const Entry* const x = row(product.a, a.row(seat.a(i)));
       const Entry* y[kPerThread];
       int at[kPerThread] = {};
 #pragma unroll
-      for (int j = 0; j < kPerThread; j++) y[j] = row(product.b, b.row(seat.b(j)));
+      for (int j = 0; j < kPerThread; j++) {
+        y[j] = row(product.b, b.row(seat.b(j)));
+        sums.at(kPerThread - 1, j) = 0;
+      }
       for (bool more = true; more;) {
         more = false;
 #pragma unroll
@@ -38,7 +42,8 @@ struct SparseEngine {
           const Entry p = x[at[j]], q = *y[j];
           const int column = min(p.column, q.column);
           const T u = p.column == column ? p.value : 0, v = q.column == column ? q.value : 0;
-          sums.at(i, j) = Differences ? fma(v - u, u - v, sums.at(i, j)) : fma(u, v, sums.at(i, j));
+          T& sum = sums.at(kPerThread - 1, j);
+          sum = Differences ? fma(v - u, u - v, sum) : fma(u, v, sum);
           at[j] += p.column == column && column != kNoColumn;
           y[j] += q.column == column && column != kNoColumn;
           more |= (Differences ? column : max(p.column, q.column)) != kNoColumn;

@@ -64,4 +64,13 @@ struct Sums {
   __device__ __forceinline__ Sum& at(int i, int j) {
     return fragment[i / 2][j / 2][i % 2 * 2 + j % 2];
   }
+
+  // Moves each row of sums up by one. A loop that is not unrolled cannot index
+  // registers, but it can use a fixed row and shift.
+  __device__ __forceinline__ void shift() {
+#pragma unroll
+    for (int k = 0; k < (kPerThread - 1) * kPerThread; k++) {
+      at(k / kPerThread, k % kPerThread) = at(k / kPerThread + 1, k % kPerThread);
+    }
+  }
 };

@@ -11,7 +11,7 @@
 // That leaves 11 bits to rank by, which is plenty; the step itself is exact.
 #pragma once
 
-#include "ptx.cuh"
+#include "kernel_function.cuh"
 #include "working_set.cuh"
 
 constexpr unsigned kPlaceBits = kOwned * kMaxThreads - 1;
@@ -48,9 +48,6 @@ struct Election {
 // The leading bits of a number, which order as it does if it is not negative.
 __device__ __forceinline__ unsigned leading_bits(float x) { return __float_as_uint(x); }
 __device__ __forceinline__ unsigned leading_bits(double x) { return __double_as_longlong(x) >> 32; }
-
-__device__ __forceinline__ float reciprocal(float x) { return ptx::reciprocal_approx(x); }
-__device__ __forceinline__ double reciprocal(double x) { return 1 / x; }
 
 // Returns the value whose place is in a key. Indexing would take it out of registers.
 template <class T>

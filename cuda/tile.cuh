@@ -46,14 +46,18 @@ __device__ __forceinline__ void compute_tile(TileMemory<T>& memory, const Produc
 
   const auto finish = [&](auto kernel_function) {
     const Seat seat;
-#pragma unroll
+    // Unrolled float64 functions would be most of the kernel image.
+    constexpr bool kUnrolled = sizeof(T) == 4;
+#pragma unroll(kUnrolled ? kPerThread : 1)
     for (int i = 0; i < kPerThread; i++) {
       T t[kPerThread];
 #pragma unroll
       for (int j = 0; j < kPerThread; j++) {
         const Terms<T> x = epilogue.terms[seat.a(i)], y = epilogue.terms[kTile + seat.b(j)];
-        t[j] = fma(static_cast<T>(sums.at(i, j)), x.scale * y.scale, x.offset + y.offset);
+        t[j] = fma(static_cast<T>(sums.at(kUnrolled ? i : 0, j)), x.scale * y.scale,
+                   x.offset + y.offset);
       }
+      if (!kUnrolled) sums.shift();
       kernel_function(t);
       use(i, t);
     }

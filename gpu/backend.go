@@ -65,6 +65,8 @@ func Open(options Options) (*Backend, error) {
 	if 10*info.Major+info.Minor < 75 {
 		return nil, fmt.Errorf("%s has compute capability %d.%d, and 7.5 is needed", info.Name, info.Major, info.Minor)
 	}
+	limit := options.Memory
+	options.Memory = 0 // the checks need little, but a limit must not fail them
 	d, err := openDevice(info, options)
 	if err != nil {
 		return nil, err
@@ -73,7 +75,7 @@ func Open(options Options) (*Backend, error) {
 	var fault error
 	working := false
 	for _, e := range engines {
-		v := &variant{engine: e, device: d}
+		v := &variant{engine: e, split: e.suffix == "split", device: d}
 		v.fault = solver.CheckVariant(context.Background(), v).Err
 		b.variants = append(b.variants, v)
 		fault, working = v.fault, working || v.fault == nil
@@ -81,6 +83,7 @@ func Open(options Options) (*Backend, error) {
 	if !working {
 		return nil, errors.Join(fmt.Errorf("no kernel works on %s: %w", info.Name, fault), b.Close())
 	}
+	d.Memory = limit
 	return b, nil
 }
 

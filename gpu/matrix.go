@@ -25,7 +25,7 @@ func pitch(e *operand.Encoding) int {
 func rowBytes(e *operand.Encoding) int {
 	pair := 2 * e.Precision.ValueSize() // a row's terms, and a sparse entry
 	if e.Layout == operand.Sparse {
-		return (e.Width+2)*pair + 8
+		return (e.Length+2)*pair + 8
 	}
 	return pitch(e) + pair
 }
@@ -41,7 +41,7 @@ func (v *variant) uploadRows(ctx context.Context, c *client, rows *operand.Rows,
 		send = sendRows[float64]
 	}
 	m := send(ctx, c, rows, first, count)
-	if v.suffix == "split" {
+	if v.split {
 		const threads = 256
 		c.launch("split_rows", grid{x: ceilDiv(count*warp, threads)}, threads,
 			m.rows, m.terms, cu.DevicePtr(count), cu.DevicePtr(pitch(rows.Encoding)))
@@ -90,7 +90,7 @@ func sendDense[T float32 | float64](ctx context.Context, c *client, rows *operan
 func sendSparse[T float32 | float64](ctx context.Context, c *client, rows *operand.Rows, first, count int) matrix {
 	starts := make([]int64, count+1)
 	for r := range count {
-		starts[r+1] = starts[r] + int64(rows.Length(first+r)) + 1
+		starts[r+1] = starts[r] + int64(rows.Entries(first+r)) + 1
 	}
 	total := int(starts[count])
 	m := matrix{rows: newArray[operand.Entry[T]](c, total).address(), starts: uploaded(ctx, c, starts)}

@@ -111,7 +111,7 @@ func (c *client) alloc(size int) cu.DevicePtr {
 
 func (c *client) outOfMemory(size int) error {
 	return fmt.Errorf("out of memory on %s: %s more is needed, with %s of %s in use; "+
-		"raise the device memory budget, free the GPU, or use the cpu backend", c.info.Name,
+		"raise the device memory budget (--device-memory), free the GPU, or use the cpu backend", c.info.Name,
 		humanize.IBytes(uint64(size)), humanize.IBytes(uint64(c.pool.held)), humanize.IBytes(uint64(c.pool.budget)))
 }
 

@@ -32,6 +32,7 @@ func (v *variant) Predict(ctx context.Context, vectors *operand.Rows, sums []sol
 		start[s+1], indices[s], coefs[s] = start[s]+int64(len(sum.Index)), sum.Index, sum.Coef
 	}
 	err := p.do(func() {
+		p.measureFreeMemory()
 		p.vectors = v.uploadRows(ctx, p.client, vectors, 0, vectors.Count)
 		p.start = uploaded(ctx, p.client, start)
 		p.index = uploaded(ctx, p.client, indices...)

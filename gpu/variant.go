@@ -26,6 +26,7 @@ var engines = []engine{
 
 type variant struct {
 	engine
+	split  bool // split_rows must rewrite its rows
 	device *device
 	fault  error
 }

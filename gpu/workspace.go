@@ -15,6 +15,9 @@ import (
 	"github.com/svmgpu/svmgpu/solver"
 )
 
+// minFresh newcomers in a round give its launches enough to do.
+const minFresh = 512
+
 // maxProblems of a wave fit a grid's second and third dimensions.
 const maxProblems = 1<<16 - 1
 
@@ -63,11 +66,10 @@ func (v *variant) Train(ctx context.Context, rows *operand.Rows, groups [][]int3
 	if v.precision.Wide() {
 		size /= 2
 	}
-	size = tune("SIZE", size)
 	for size > tile && w.tileBytes(size) > w.room/2 {
 		size /= 2
 	}
-	w.limits = solver.WorkingSet{Size: size, Fresh: min(tune("FRESH", 512), size/2)}
+	w.limits = solver.WorkingSet{Size: size, Fresh: min(minFresh, size/2)}
 	return w, nil
 }
 
@@ -120,29 +122,27 @@ func (w *workspace) Load(ctx context.Context, states []*solver.State) ([]solver.
 	if len(states) == 0 {
 		return nil, nil
 	}
-	starts, err := solver.Supports(ctx, states, w.groups, w.Threads)
-	if err != nil {
-		return nil, err
-	}
 	tasks := make([]solver.Task, len(states))
 	for i := range tasks {
 		tasks[i].Problem = i
 	}
-	err = w.do(func() {
+	err := w.do(func() {
 		w.releaseFrom(w.stateAt)
 		w.place(ctx)
-		// The starting β enters the gradients as if a round had just changed it.
+		// The pending sums enter the gradients as a round's changes do.
 		var rows [][]int32
 		var coefs [][]float64
 		w.last = make([]status, len(states))
-		for i, start := range starts {
+		for i, state := range states {
+			start := state.Pending
 			rows, coefs = append(rows, start.Index), append(coefs, start.Coef)
 			w.last[i].changed = int64(len(start.Index))
 		}
 		upload(ctx, w.client, w.on.statuses, w.last)
 		r := w.newRound(tasks)
 		row, coef := uploaded(ctx, w.client, rows...), uploaded(ctx, w.client, coefs...)
-		for i, start := range starts {
+		for i, state := range states {
+			start := state.Pending
 			r.updates[i].b.index, r.updates[i].weights = row, coef
 			row, coef = row.from(len(start.Index)), coef.from(len(start.Index))
 		}

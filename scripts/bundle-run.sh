@@ -65,25 +65,39 @@ EOF
   bench 300 million --workloads "$scratch/million.json" --backends cuda --peers none
 }
 
+# Usage: sanitize TOOL TEST_PATTERN
+sanitize() {
+  local report status
+  report=$(limit 100 compute-sanitizer --tool "$1" --error-exitcode 1 --print-limit 20 \
+    "$bundle/gpu.test" -test.short -test.run "$2" 2>&1)
+  status=$?
+  printf '== %s %s\n%s\n' "$1" "$2" "$report" >>"$out/sanitizer.txt"
+  echo "$1 $2: ${report##*$'\n'} (at $SECONDS s)"
+  return "$status"
+}
+
+# racecheck is slow at barriers, so it leaves out whole solves, and takes the variants side by side.
+# Their sums and rounds launch every kernel.
 step_sanitizer() {
-  local tool failed=0 log=$out/sanitizer.txt
+  local variant check checks=() failed=0
   local PATH=$PATH:${CUDA_HOME:-/usr/local/cuda}/bin
   if ! command -v compute-sanitizer; then
     echo "compute-sanitizer is not installed"
     return "$skipped"
   fi
-  : >"$log"
-  for tool in memcheck racecheck; do
-    echo "== $tool" >>"$log"
-    limit 35 compute-sanitizer --tool "$tool" --error-exitcode 1 --print-limit 20 \
-      "$bundle/gpu.test" -test.short -test.run TestConformance >>"$log" 2>&1 || failed=$?
-    tail -n 3 "$log"
-    if grep -q 'Device not supported' "$log"; then
-      echo "compute-sanitizer refuses this device"
-      return "$skipped"
-    fi
+  : >"$out/sanitizer.txt"
+  sanitize memcheck TestConformance || failed=$?
+  if grep -q 'Device not supported' "$out/sanitizer.txt"; then
+    echo "compute-sanitizer refuses this device"
+    return "$skipped"
+  fi
+  for variant in $("$bundle/gpu.test" -test.v -test.run 'TestConformance/(float|tensor)/none' |
+    sed -n 's|^=== RUN *TestConformance/||p'); do
+    sanitize racecheck "TestConformance/^$variant\$/(sums|rounds)" &
+    checks+=($!)
   done
-  return "$failed"
+  for check in "${checks[@]}"; do wait "$check" || failed=$?; done
+  ((${#checks[@]} > 0)) && return "$failed"
 }
 
 usage() {

@@ -39,8 +39,8 @@ type Workspace interface {
 	Admit(problems []Problem) (int, error)
 	// WorkingSet returns the sizes that suit the backend and its memory.
 	WorkingSet() WorkingSet
-	// Load replaces the problems held. It adds Kβ to each state's Gradient, which
-	// holds q on entry, and may keep and change the states until the next Load.
+	// Load replaces the problems held. It takes each state's Pending sum into its
+	// Gradient, and may keep and change the states until the next Load.
 	Load(ctx context.Context, states []*State) ([]Status, error)
 	// Step runs one round for each task, and returns their statuses in order.
 	// The tasks name distinct problems; one that a Step leaves out is finished.

@@ -34,10 +34,10 @@ func checkDescent(batch *Batch) error {
 func Project(d, g, beta, bound []float64, rate, up, down float64) {
 	g, beta, bound = g[:len(d)], beta[:len(d)], bound[:len(d)]
 	mu := (up + down) / 2
-	var sum, inside float64
+	var sum, size, inside float64
+	balanced := false
 	for range maxProjectionSteps {
-		var size float64
-		sum, inside = 0, 0
+		sum, size, inside = 0, 0, 0
 		for v := range d {
 			step, least, most := rate*(mu-g[v]), room(beta[v], bound[v], false), room(beta[v], bound[v], true)
 			switch {
@@ -50,7 +50,7 @@ func Project(d, g, beta, bound []float64, rate, up, down float64) {
 			}
 			d[v], sum, size = step, sum+step, size+math.Abs(step)
 		}
-		if math.Abs(sum) <= 1e-11*size {
+		if balanced = math.Abs(sum) <= 1e-11*size; balanced {
 			break
 		}
 		if sum < 0 {
@@ -62,10 +62,13 @@ func Project(d, g, beta, bound []float64, rate, up, down float64) {
 			mu = (up + down) / 2
 		}
 	}
-	// What rounding left is spread over the variables that are not clamped.
 	for v, step := range d {
-		if least, most := room(beta[v], bound[v], false), room(beta[v], bound[v], true); step > least && step < most {
+		least, most := room(beta[v], bound[v], false), room(beta[v], bound[v], true)
+		switch {
+		case balanced && step > least && step < most: // these take up what rounding left
 			d[v] = min(most, max(least, step-sum/inside))
+		case !balanced && step*sum > 0: // a vast rate outran μ's digits: trim the heavier sign
+			d[v] *= (size - math.Abs(sum)) / (size + math.Abs(sum))
 		}
 	}
 }

@@ -62,6 +62,15 @@ func (p *Problem) Rows(groups [][]int32) int {
 	return n
 }
 
+// RowList returns problem p's rows.
+func (p *Problem) RowList(groups [][]int32) []int32 {
+	rows := make([]int32, 0, p.Rows(groups))
+	for _, g := range p.Groups {
+		rows = append(rows, groups[g]...)
+	}
+	return rows
+}
+
 // Variables returns how many variables problem p has.
 func (p *Problem) Variables(groups [][]int32) int {
 	if p.Twinned {

@@ -140,6 +140,7 @@ func (r *recipeRun) stepOnHost(ctx context.Context, w wave, tasks []Task) error 
 		for k, v := range members {
 			steps[i].Beta[v] = d[k]
 		}
+		steps[i].Restart(r.batch.Groups)
 	}
 	if _, err := r.workspace.Load(ctx, steps); err != nil {
 		return err
@@ -164,7 +165,7 @@ func (r *recipeRun) stepOnHost(ctx context.Context, w wave, tasks []Task) error 
 
 // reload gives the workspace the wave's β as the host has it.
 func (r *recipeRun) reload(ctx context.Context, w wave) error {
-	w.restart()
+	w.restart(r.batch.Groups)
 	return r.load(ctx, w)
 }
 

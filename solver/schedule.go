@@ -43,8 +43,9 @@ func (s *schedule) task(problem int, method Method, limits WorkingSet, tol float
 	if method == Spectral {
 		limits.Size, maxSteps = min(limits.Size, maxDescentSet), 300
 	}
-	// Every round pays again for the kept variables, so newcomers grow with them.
-	fresh := min(max(limits.Fresh, s.status.Kept/2), limits.Size-s.status.Kept)
+	// Every round pays again for the kept variables, in every gradient, so newcomers
+	// grow with both.
+	fresh := min(max(limits.Fresh, s.status.Kept/2, min(s.variables/48, limits.Size/4)), limits.Size-s.status.Kept)
 	return Task{
 		Problem:   problem,
 		Method:    method,

@@ -110,7 +110,7 @@ func (t *checkTile) trained(ctx context.Context, variant Variant, rows *operand.
 	defer w.Close()
 	state := &State{
 		Problem: &Problem{Groups: []int{0}},
-		Bound:   t.beta.Coef, Beta: slices.Clone(t.beta.Coef), Gradient: make([]float64, rows.Count),
+		Bound:   t.beta.Coef, Beta: slices.Clone(t.beta.Coef), Gradient: make([]float64, rows.Count), Pending: t.beta,
 	}
 	if _, err := w.Load(ctx, []*State{state}); err != nil {
 		return nil, err

@@ -1,7 +1,9 @@
 package solver
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 )
 
@@ -21,25 +23,15 @@ func (s *solve) converge(ctx context.Context, w wave, method Method) error {
 	if err := s.load(ctx, w); err != nil {
 		return err
 	}
-	limits := s.workspace.WorkingSet()
-	var tasks []Task
 	// Wrong kernel values can keep a solve from ever ending, so long ones are
 	// audited on the way too.
 	for round, nextAudit := 0, 16; ; round++ {
 		if err := s.report(ctx, w, s.result.Work.Rounds, 0); err != nil {
 			return err
 		}
-		tasks = tasks[:0]
-		for i, m := range w {
-			switch gap := m.status.Gap(); {
-			case !finite(gap):
-				return &inexactError{ErrOverflow}
-			case gap < s.Tol:
-			case m.stalled():
-				return s.giveUp(ctx, gap)
-			default:
-				tasks = append(tasks, m.task(i, method, limits, s.Tol))
-			}
+		tasks, err := s.plan(w, method)
+		if err != nil {
+			return cmp.Or(s.workspace.Sync(ctx), err) // another precision goes on from here
 		}
 		if len(tasks) == 0 || s.outOfTime() {
 			break
@@ -60,12 +52,23 @@ func (s *solve) converge(ctx context.Context, w wave, method Method) error {
 	return s.finish(ctx, w)
 }
 
-// giveUp reports a stall, and leaves the states ready for another precision.
-func (s *solve) giveUp(ctx context.Context, gap float64) error {
-	if err := s.workspace.Sync(ctx); err != nil {
-		return err
+// plan returns a task for each unsolved problem, or why one cannot go on.
+func (s *solve) plan(w wave, method Method) (tasks []Task, err error) {
+	limits := s.workspace.WorkingSet()
+	for i, m := range w {
+		switch gap := m.status.Gap(); {
+		case !finite(gap):
+			return nil, &inexactError{ErrOverflow}
+		case gap < s.Tol:
+		case m.stalled():
+			return nil, &inexactError{fmt.Errorf("%w at a gap of %.3g, above the tolerance %g: "+
+				"scale the features, lower C, raise the tolerance, or for a small problem use the qp solver", ErrStalled, gap, s.Tol)}
+		default:
+			tasks = append(tasks, m.task(i, method, limits, s.Tol))
+		}
 	}
-	return &inexactError{fmt.Errorf(
-		"the solver stalled at a gap of %.3g, above the tolerance %g: scale the features, lower C, or raise the tolerance",
-		gap, s.Tol)}
+	return tasks, nil
 }
+
+// ErrStalled reports a problem whose gap has stopped falling.
+var ErrStalled = errors.New("the solver stalled")

@@ -88,8 +88,8 @@ func (s *solve) open(ctx context.Context, least operand.Precision) error {
 		return err
 	}
 	s.result.Work.Since("prepare", start)
-	s.close()
 	s.arithmetic = chosen
+	s.close()
 	s.workspace, err = s.variant.Train(ctx, s.rows, s.batch.Groups)
 	return err
 }
@@ -121,7 +121,7 @@ func (s *solve) escalate(ctx context.Context, w wave, solveWave waveSolver) erro
 			return err
 		}
 		w = w[:count]
-		w.restart()
+		w.restart(s.batch.Groups)
 	}
 }
 

@@ -14,6 +14,8 @@ import (
 type State struct {
 	*Problem
 	Bound, Linear, Beta, Gradient []float64
+	// Pending is the part of Kβ that Gradient lacks when the state is loaded.
+	Pending Sum
 }
 
 // HostBytesPerVariable is the size of a State.
@@ -30,11 +32,17 @@ func NewStates(ctx context.Context, problems []Problem, groups [][]int32, thread
 		own := all[starts[i]:starts[i+1]]
 		clear(own) // a page that is first read, and then written, faults twice
 		n := len(own) / 4
-		s := &State{&problems[i], own[:n:n], own[n : 2*n : 2*n], own[2*n : 3*n : 3*n], own[3*n:]}
+		s := &State{Problem: &problems[i], Bound: own[:n:n], Linear: own[n : 2*n : 2*n], Beta: own[2*n : 3*n : 3*n], Gradient: own[3*n:]}
 		s.Fill(s.Bound, s.Linear, s.Beta)
-		copy(s.Gradient, s.Linear)
+		s.Restart(groups)
 		states[i] = s
 	})
+}
+
+// Restart sets the Gradient to q, with all of Kβ pending.
+func (s *State) Restart(groups [][]int32) {
+	copy(s.Gradient, s.Linear)
+	s.Pending = s.Support(groups)
 }
 
 // CanRise reports whether β, which lies between 0 and the bound, is an up variable.
@@ -105,10 +113,4 @@ func (s *State) Support(groups [][]int32) (support Sum) {
 		}
 	}
 	return support
-}
-
-// Supports returns each state's Support.
-func Supports(ctx context.Context, states []*State, groups [][]int32, threads int) ([]Sum, error) {
-	supports := make([]Sum, len(states))
-	return supports, parallel.For(ctx, threads, len(states), func(_, i int) { supports[i] = states[i].Support(groups) })
 }

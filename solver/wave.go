@@ -38,12 +38,12 @@ func (w wave) states() []*State {
 
 // restart readies the states for another Load, from their present β if that is
 // still a number.
-func (w wave) restart() {
+func (w wave) restart(groups [][]int32) {
 	for _, m := range w {
 		if !finite(floats.Sum(m.Beta)) {
 			clear(m.Beta)
 			m.Fill(m.Bound, m.Linear, m.Beta)
 		}
-		copy(m.Gradient, m.Linear)
+		m.Restart(groups)
 	}
 }

@@ -7,15 +7,15 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/google/renameio/v2/maybe"
+	"github.com/svmgpu/svmgpu/internal/replace"
 )
 
-// Save writes the model to a file. Except on Windows it replaces an existing one
+// Save writes the model to a file. It replaces an existing one
 // atomically, so that a failure leaves that file whole.
 func (m *Model) Save(path string) error {
 	data, err := m.MarshalBinary()
 	if err == nil {
-		err = maybe.WriteFile(path, data, 0o666)
+		err = replace.File(path, data)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot save %s: %w", path, err)

@@ -5,7 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/google/renameio/v2/maybe"
+	"github.com/svmgpu/svmgpu/internal/replace"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/svmgpu/svmgpu/svm"
@@ -47,5 +48,5 @@ func runExport(c *cli.Context) error {
 	if err := model.WriteLIBSVM(&text); err != nil {
 		return fmt.Errorf("cannot export %s: %w", modelPath, err)
 	}
-	return maybe.WriteFile(outputPath, text.Bytes(), 0o666)
+	return replace.File(outputPath, text.Bytes())
 }

@@ -5,7 +5,8 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/google/renameio/v2/maybe"
+	"github.com/svmgpu/svmgpu/internal/replace"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/svmgpu/svmgpu/internal/plot"
@@ -30,7 +31,7 @@ func (p pictureOutput) save(draw func(io.Writer, plot.Format) error) error {
 	var picture bytes.Buffer
 	err := draw(&picture, p.format)
 	if err == nil {
-		err = maybe.WriteFile(p.path, picture.Bytes(), 0o666)
+		err = replace.File(p.path, picture.Bytes())
 	}
 	if err != nil {
 		return fmt.Errorf("cannot draw %s: %w", p.path, err)

@@ -40,6 +40,7 @@ func BenchmarkKernelRows(b *testing.B, backend solver.Backend, changed, n, width
 			for _, v := range operand.Spaced(n, changed) {
 				state.Beta[v] = 1
 			}
+			state.Restart(Classes(n, 1))
 			for b.Loop() {
 				_, err := w.Load(ctx, []*solver.State{state})
 				must(b, err)

@@ -79,7 +79,7 @@ func pairsFor(variant solver.Variant, x dataset.Matrix, f kernel.Func, groups []
 	if variant.Format().Layout != operand.Table {
 		return Pairs(x, f, groups, c)
 	}
-	rows := table(x, 0)
+	rows := table(x)
 	values := &dataset.Dense[float64]{Rows: len(rows), Cols: len(rows)}
 	for _, a := range rows {
 		for _, b := range rows {

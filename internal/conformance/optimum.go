@@ -25,7 +25,7 @@ func testOptimum(t *testing.T, variant solver.Variant) {
 	}
 	t.Run("projected gradient", func(t *testing.T) {
 		batch := pairsFor(variant, x, rbf, groups, 3)
-		batch.Problems = append(batch.Problems[:1], regression(table(x, 0), groups[0]))
+		batch.Problems = append(batch.Problems[:1], regression(table(x), groups[0]))
 		checkSolver(t, solver.PGD, Backend{variant}, batch)
 	})
 	if testing.Short() {
@@ -48,7 +48,7 @@ func testOptimum(t *testing.T, variant solver.Variant) {
 	})
 	t.Run("other formulations in a small working set", func(t *testing.T) {
 		batch := pairsFor(variant, x, rbf, groups, 10)
-		batch.Problems = append(batch.Problems[:1], regression(table(x, 0), groups[0]), nuClassification(groups, 12.5))
+		batch.Problems = append(batch.Problems[:1], regression(table(x), groups[0]), nuClassification(groups, 12.5))
 		CheckBatch(t, Backend{cramped{variant}}, batch)
 	})
 }
@@ -63,7 +63,9 @@ func (c cramped) Train(ctx context.Context, rows *operand.Rows, groups [][]int32
 	return crampedWorkspace{w}, err
 }
 
-func (crampedWorkspace) WorkingSet() solver.WorkingSet { return solver.WorkingSet{Size: 16, Fresh: 8} }
+func (crampedWorkspace) WorkingSet() solver.WorkingSet {
+	return solver.WorkingSet{Size: 16, Fresh: 8}
+}
 
 // CheckBatch solves a small batch, and compares each problem's KKT gap, objective
 // and decision values with the reference's.
@@ -79,7 +81,7 @@ func checkSolver(t *testing.T, solve solveFunc, backend solver.Backend, batch *s
 	const tol = 1e-4
 	result, err := solve(context.Background(), backend, batch, solver.Settings{Tol: tol})
 	must(t, err)
-	points := table(batch.X, 0)
+	points := table(batch.X)
 	for p, got := range result.Solutions {
 		d := newDual(batch, points, &batch.Problems[p])
 		want := d.solve()

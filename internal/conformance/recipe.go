@@ -27,7 +27,7 @@ func testRecipe(t *testing.T, backend solver.Backend) {
 			result, err := recipe.Solve(context.Background(), Backend{cramped{variant}}, batch, solver.Settings{Tol: 1e-9})
 			must(t, err)
 			for p, got := range result.Solutions {
-				d := newDual(batch, table(x, 0), &batch.Problems[p])
+				d := newDual(batch, table(x), &batch.Problems[p])
 				want := d.descend(recipe, rand.New(rand.NewPCG(recipe.Seed, uint64(p))))
 				if got.Objective >= 0 {
 					t.Fatalf("problem %d made no progress", p)

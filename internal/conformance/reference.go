@@ -8,12 +8,12 @@ import (
 	"github.com/svmgpu/svmgpu/solver"
 )
 
-// table returns a matrix's rows as plain slices, at least width long.
-func table(x dataset.Matrix, width int) [][]float64 {
+// table returns a matrix's rows as plain slices.
+func table(x dataset.Matrix) [][]float64 {
 	n, cols := x.Dims()
 	rows := make([][]float64, n)
 	for i := range rows {
-		rows[i] = make([]float64, max(cols, width))
+		rows[i] = make([]float64, cols)
 		v := x.Row(i, x.NewBuffer())
 		for k, value := range v.Value {
 			rows[i][v.Column(k)] = value

@@ -34,7 +34,7 @@ func testRounds(t *testing.T, variant solver.Variant) {
 		n := 3*c.group + 1
 		x, groups := Clouds(uint64(i), variant.Format().Precision, n, c.width, 3), Classes(n, 3)
 		batch := pairsFor(variant, x, functions[i%len(functions)], groups, 2)
-		batch.Problems = append(batch.Problems[1:], regression(table(x, 0), groups[0]), nuClassification(groups, float64(c.started)-0.5))
+		batch.Problems = append(batch.Problems[1:], regression(table(x), groups[0]), nuClassification(groups, float64(c.started)-0.5))
 		checkRounds(t, variant, batch, c.fresh, solver.Pairs)
 		if c.group < 300 {
 			batch.Problems = batch.Problems[:3]
@@ -44,7 +44,7 @@ func testRounds(t *testing.T, variant solver.Variant) {
 }
 
 func checkRounds(t *testing.T, variant solver.Variant, batch *solver.Batch, fresh int, method solver.Method) {
-	ctx, points := context.Background(), table(batch.X, 0)
+	ctx, points := context.Background(), table(batch.X)
 	w, err := variant.Train(ctx, bind(t, operand.NewEncoding(batch.X, batch.Kernel, variant.Format()), batch.X), batch.Groups)
 	must(t, err)
 	defer w.Close()
@@ -55,7 +55,8 @@ func checkRounds(t *testing.T, variant solver.Variant, batch *solver.Batch, fres
 	var states []*solver.State
 	for p := range batch.Problems {
 		d := newDual(batch, points, &batch.Problems[p])
-		state := &solver.State{Problem: &batch.Problems[p], Bound: d.bound, Beta: slices.Clone(d.start), Gradient: slices.Clone(d.linear)}
+		state := &solver.State{Problem: &batch.Problems[p], Bound: d.bound, Linear: d.linear, Beta: slices.Clone(d.start), Gradient: slices.Clone(d.linear)}
+		state.Restart(batch.Groups)
 		states = append(states, state)
 		audits = append(audits, &roundAudit{dual: d, state: state, before: slices.Clone(d.start), roundoff: roundoff(variant)})
 	}

@@ -60,7 +60,7 @@ func checkSums(t *testing.T, variant solver.Variant, seed uint64, vectorCount, r
 		t.Fatal("wrote past the values")
 	}
 
-	a, b := table(vectors, 0), table(x, 0)
+	a, b := table(vectors), table(x)
 	for s, sum := range sums {
 		for r := range rowCount {
 			var want, size float64

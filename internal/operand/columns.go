@@ -11,7 +11,7 @@ import (
 type columnMap struct {
 	width  int
 	used   []int32 // ascending; nil when every column keeps its own place
-	places []int32 // each column's place or −1, where that table is no larger than the data
+	places []int32 // each column's place or −1, where that table is not much larger than the data
 }
 
 func usedColumns(x dataset.Matrix) columnMap {
@@ -20,7 +20,7 @@ func usedColumns(x dataset.Matrix) columnMap {
 		_, cols := x.Dims()
 		return columnMap{width: cols}
 	}
-	if sparse.Cols > len(sparse.Index) {
+	if sparse.Cols > 8*len(sparse.Index) {
 		used := append([]int32{}, sparse.Index...)
 		slices.Sort(used)
 		used = slices.Compact(used)

@@ -23,8 +23,10 @@ const maxByteWidth = math.MaxInt32 / (255 * 255)
 type Encoding struct {
 	Format
 	Kernel kernel.Func
-	// Width is the elements in an encoded row, or for Sparse their mean number.
+	// Width is the columns in use, which are numbered from zero.
 	Width int
+	// Length is the elements in an encoded row: Width, or for Sparse their mean number.
+	Length int
 
 	columns columnMap
 	centre  []float64 // subtracted from every encoded row; nil for none
@@ -34,14 +36,12 @@ type Encoding struct {
 // to this kernel or width.
 func NewEncoding(x dataset.Matrix, f kernel.Func, format Format) *Encoding {
 	e, p := &Encoding{Format: format, Kernel: f}, format.Precision
-	switch _, cols := x.Dims(); format.Layout {
-	case Dense:
+	if _, e.columns.width = x.Dims(); format.Layout != Table {
 		e.columns = usedColumns(x)
-		e.Width = max(1, e.columns.width)
-	case Sparse:
-		e.Width = 1 + int(meanNonZeros(x))
-	case Table:
-		e.columns, e.Width = columnMap{width: cols}, cols
+	}
+	e.Width = max(1, e.columns.width)
+	if e.Length = e.Width; format.Layout == Sparse {
+		e.Length = 1 + int(meanNonZeros(x))
 	}
 	if p == Direct && f.Kind != kernel.RBF || p == Int8 && e.Width > maxByteWidth {
 		return nil

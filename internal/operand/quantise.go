@@ -50,7 +50,7 @@ func quantiseRow(row []float64, codes []uint8) (step float64, ok bool) {
 	// Non-negative floats order as their bits do, and negative ones come after.
 	var largestBits uint64
 	for _, value := range row {
-		largestBits = max(largestBits, math.Float64bits(value+0))
+		largestBits = max(largestBits, math.Float64bits(value+0)) // adding 0 turns −0 into 0
 	}
 	largest := math.Float64frombits(largestBits)
 	if largest == 0 {

@@ -76,7 +76,7 @@ func measure[T float32 | float64](ctx context.Context, r *Rows, threads int) err
 }
 
 // Grain returns how many rows make a worthwhile task for one thread.
-func (r *Rows) Grain() int { return max(16, 1<<18/(r.Width+16)) }
+func (r *Rows) Grain() int { return max(16, 1<<18/(r.Length+16)) }
 
 // Size returns the bytes that r holds beside X.
 func (r *Rows) Size() int64 {

@@ -11,6 +11,12 @@ func productAVX2F32(a []float32, stride int, live []int32, b []float32, out []fl
 func pairsAVX2F32(a []float32, stride int, live []int32, b []float32, out []float32, outStride int)
 
 //go:noescape
+func gatherAVX2F32(row []struct {
+	Column int32
+	Value  float32
+}, slots []int32, table []float32, out []float32)
+
+//go:noescape
 func exp2AVX2F32(values []float32, stride int, columns int, a [][2]float32, scales []float32, offsets []float32, degree int)
 
 //go:noescape
@@ -33,6 +39,12 @@ func productAVX2F64(a []float64, stride int, live []int32, b []float64, out []fl
 
 //go:noescape
 func distanceAVX2F64(a []float64, stride int, live []int32, b []float64, out []float64, outStride int)
+
+//go:noescape
+func gatherAVX2F64(row []struct {
+	Column int32
+	Value  float64
+}, slots []int32, table []float64, out []float64)
 
 //go:noescape
 func exp2AVX2F64(values []float64, stride int, columns int, a [][2]float64, scales []float64, offsets []float64, degree int)
@@ -62,6 +74,12 @@ func pairsAVX512F32(a []float32, stride int, live []int32, b []float32, out []fl
 func quadsAVX512F32(a []float32, stride int, live []int32, b []float32, out []float32, outStride int)
 
 //go:noescape
+func gatherAVX512F32(row []struct {
+	Column int32
+	Value  float32
+}, slots []int32, table []float32, out []float32)
+
+//go:noescape
 func exp2AVX512F32(values []float32, stride int, columns int, a [][2]float32, scales []float32, offsets []float32, degree int)
 
 //go:noescape
@@ -84,6 +102,12 @@ func productAVX512F64(a []float64, stride int, live []int32, b []float64, out []
 
 //go:noescape
 func distanceAVX512F64(a []float64, stride int, live []int32, b []float64, out []float64, outStride int)
+
+//go:noescape
+func gatherAVX512F64(row []struct {
+	Column int32
+	Value  float64
+}, slots []int32, table []float64, out []float64)
 
 //go:noescape
 func exp2AVX512F64(values []float64, stride int, columns int, a [][2]float64, scales []float64, offsets []float64, degree int)

@@ -186,6 +186,55 @@ depthTest:
 	VZEROUPPER
 	RET
 
+// func gatherAVX2F32(row []struct{Column int32; Value float32}, slots []int32, table []float32, out []float32)
+// Requires: AVX, FMA3
+TEXT ·gatherAVX2F32(SB), NOSPLIT, $0-96
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	MOVQ   row_base+0(FP), AX
+	MOVQ   slots_base+24(FP), CX
+	MOVQ   table_base+48(FP), DX
+	MOVQ   row_len+8(FP), BX
+	XORQ   SI, SI
+	JMP    entryTest
+
+entry:
+	MOVLQSX      (AX), DI
+	MOVLQSX      (CX)(DI*4), DI
+	LEAQ         (DX)(DI*4), DI
+	VBROADCASTSS 4(AX), Y8
+	VFMADD231PS  (DI), Y8, Y0
+	VFMADD231PS  32(DI), Y8, Y1
+	VFMADD231PS  64(DI), Y8, Y2
+	VFMADD231PS  96(DI), Y8, Y3
+	VFMADD231PS  128(DI), Y8, Y4
+	VFMADD231PS  160(DI), Y8, Y5
+	VFMADD231PS  192(DI), Y8, Y6
+	VFMADD231PS  224(DI), Y8, Y7
+	ADDQ         $0x08, AX
+	ADDQ         $0x00000001, SI
+
+entryTest:
+	CMPQ    SI, BX
+	JLT     entry
+	MOVQ    out_base+72(FP), AX
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	VMOVUPS Y4, 128(AX)
+	VMOVUPS Y5, 160(AX)
+	VMOVUPS Y6, 192(AX)
+	VMOVUPS Y7, 224(AX)
+	VZEROUPPER
+	RET
+
 // func exp2AVX2F32(values []float32, stride int, columns int, a [][2]float32, scales []float32, offsets []float32, degree int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·exp2AVX2F32(SB), NOSPLIT, $0-120
@@ -749,6 +798,55 @@ depthTest:
 	VMOVUPS Y10, (AX)
 	VMOVUPS Y11, 32(AX)
 	ADDQ    CX, AX
+	VZEROUPPER
+	RET
+
+// func gatherAVX2F64(row []struct{Column int32; Value float64}, slots []int32, table []float64, out []float64)
+// Requires: AVX, FMA3
+TEXT ·gatherAVX2F64(SB), NOSPLIT, $0-96
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	MOVQ   row_base+0(FP), AX
+	MOVQ   slots_base+24(FP), CX
+	MOVQ   table_base+48(FP), DX
+	MOVQ   row_len+8(FP), BX
+	XORQ   SI, SI
+	JMP    entryTest
+
+entry:
+	MOVLQSX      (AX), DI
+	MOVLQSX      (CX)(DI*4), DI
+	LEAQ         (DX)(DI*8), DI
+	VBROADCASTSD 8(AX), Y8
+	VFMADD231PD  (DI), Y8, Y0
+	VFMADD231PD  32(DI), Y8, Y1
+	VFMADD231PD  64(DI), Y8, Y2
+	VFMADD231PD  96(DI), Y8, Y3
+	VFMADD231PD  128(DI), Y8, Y4
+	VFMADD231PD  160(DI), Y8, Y5
+	VFMADD231PD  192(DI), Y8, Y6
+	VFMADD231PD  224(DI), Y8, Y7
+	ADDQ         $0x10, AX
+	ADDQ         $0x00000001, SI
+
+entryTest:
+	CMPQ    SI, BX
+	JLT     entry
+	MOVQ    out_base+72(FP), AX
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	VMOVUPS Y4, 128(AX)
+	VMOVUPS Y5, 160(AX)
+	VMOVUPS Y6, 192(AX)
+	VMOVUPS Y7, 224(AX)
 	VZEROUPPER
 	RET
 
@@ -1625,6 +1723,43 @@ depthTest:
 	VZEROUPPER
 	RET
 
+// func gatherAVX512F32(row []struct{Column int32; Value float32}, slots []int32, table []float32, out []float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·gatherAVX512F32(SB), NOSPLIT, $0-96
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	MOVQ   row_base+0(FP), AX
+	MOVQ   slots_base+24(FP), CX
+	MOVQ   table_base+48(FP), DX
+	MOVQ   row_len+8(FP), BX
+	XORQ   SI, SI
+	JMP    entryTest
+
+entry:
+	MOVLQSX      (AX), DI
+	MOVLQSX      (CX)(DI*4), DI
+	LEAQ         (DX)(DI*4), DI
+	VBROADCASTSS 4(AX), Z4
+	VFMADD231PS  (DI), Z4, Z0
+	VFMADD231PS  64(DI), Z4, Z1
+	VFMADD231PS  128(DI), Z4, Z2
+	VFMADD231PS  192(DI), Z4, Z3
+	ADDQ         $0x08, AX
+	ADDQ         $0x00000001, SI
+
+entryTest:
+	CMPQ    SI, BX
+	JLT     entry
+	MOVQ    out_base+72(FP), AX
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	VZEROUPPER
+	RET
+
 // func exp2AVX512F32(values []float32, stride int, columns int, a [][2]float32, scales []float32, offsets []float32, degree int)
 // Requires: AVX, AVX512F
 TEXT ·exp2AVX512F32(SB), NOSPLIT, $0-120
@@ -2306,6 +2441,43 @@ depthTest:
 	VMOVUPS Z22, (AX)
 	VMOVUPS Z23, 64(AX)
 	ADDQ    CX, AX
+	VZEROUPPER
+	RET
+
+// func gatherAVX512F64(row []struct{Column int32; Value float64}, slots []int32, table []float64, out []float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·gatherAVX512F64(SB), NOSPLIT, $0-96
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	MOVQ   row_base+0(FP), AX
+	MOVQ   slots_base+24(FP), CX
+	MOVQ   table_base+48(FP), DX
+	MOVQ   row_len+8(FP), BX
+	XORQ   SI, SI
+	JMP    entryTest
+
+entry:
+	MOVLQSX      (AX), DI
+	MOVLQSX      (CX)(DI*4), DI
+	LEAQ         (DX)(DI*8), DI
+	VBROADCASTSD 8(AX), Z4
+	VFMADD231PD  (DI), Z4, Z0
+	VFMADD231PD  64(DI), Z4, Z1
+	VFMADD231PD  128(DI), Z4, Z2
+	VFMADD231PD  192(DI), Z4, Z3
+	ADDQ         $0x10, AX
+	ADDQ         $0x00000001, SI
+
+entryTest:
+	CMPQ    SI, BX
+	JLT     entry
+	MOVQ    out_base+72(FP), AX
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
 	VZEROUPPER
 	RET
 

@@ -19,6 +19,7 @@ func portableKernels[T Float]() Kernels[T] {
 	return Kernels[T]{
 		Rows: portableRows, Columns: portableColumns,
 		Product: product[T], Distance: distance[T],
+		Gather: gather[T], GatherWidth: portableWidth,
 		Exp2: exp2[T], Power: power[T],
 		Accumulate:      func(sums []float64, values []T, terms []Term) { AccumulateAny(sums[:portableWidth], values, terms) },
 		AccumulateWidth: portableWidth,
@@ -74,6 +75,18 @@ func pairs(a []float32, stride int, live []int32, b, out []float32, outStride in
 	}
 }
 
+func gather[T Float](row []Entry[T], slots []int32, table, out []T) {
+	out = out[:portableWidth]
+	clear(out)
+	for _, entry := range row {
+		if slot := slots[entry.Column]; slot != 0 { // the first values are zeros
+			for c, value := range table[slot:][:portableWidth] {
+				out[c] += entry.Value * value
+			}
+		}
+	}
+}
+
 func finish[T Float](values []T, stride, columns int, a [][2]T, scales, offsets []T, f func(T) T) {
 	for r, terms := range a {
 		row := values[r*stride:][:columns]
@@ -84,7 +97,7 @@ func finish[T Float](values []T, stride, columns int, a [][2]T, scales, offsets 
 }
 
 func exp2[T Float](values []T, stride, columns int, a [][2]T, scales, offsets []T, _ int) {
-	finish(values, stride, columns, a, scales, offsets, func(t T) T { return T(math.Exp(math.Ln2 * float64(max(t, -80)))) })
+	finish(values, stride, columns, a, scales, offsets, func(t T) T { return T(math.Exp2(float64(max(t, -80)))) })
 }
 
 func power[T Float](values []T, stride, columns int, a [][2]T, scales, offsets []T, degree int) {

@@ -27,12 +27,24 @@ type Term = struct {
 	Weight float64
 }
 
+// Entry is an element of a sparse row.
+type Entry[T Float] = struct {
+	Column int32
+	Value  T
+}
+
 // Kernels are the micro-kernels for one type on one instruction set.
 type Kernels[T Float] struct {
 	Rows, Columns int
 
 	Product  Product[T]
 	Distance Product[T] // with −(a − b)² in place of a × b; for float64 only
+
+	// Gather multiplies a sparse row by GatherWidth rows, whose values in column k
+	// start at table[slots[k]]: it sets out[c] to Σ Value × table[slots[Column]+c].
+	// The table begins with zeros, for the columns that those rows lack.
+	Gather      func(row []Entry[T], slots []int32, table, out []T)
+	GatherWidth int
 
 	Exp2  Finish[T] // 2^t; results under 2⁻⁸⁰ may be any number that small
 	Power Finish[T] // t^degree

@@ -69,12 +69,7 @@ func (s *search) begin(bound []float64, hashes []uint64) error {
 	return nil
 }
 
-func (s *search) rows() (rows []int32) {
-	for _, g := range s.problem.Groups {
-		rows = append(rows, s.batch.Groups[g]...)
-	}
-	return rows
-}
+func (s *search) rows() []int32 { return s.problem.RowList(s.batch.Groups) }
 
 // separable reports whether the hulls are proven at least ‖w‖/2 apart.
 func (s *search) separable() bool { return s.length > s.negligible && s.gap <= s.length/4 }

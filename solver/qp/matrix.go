@@ -20,10 +20,7 @@ type matrix interface {
 }
 
 func newMatrix(ctx context.Context, batch *solver.Batch, p *solver.Problem, threads int) (matrix, error) {
-	var rows []int32
-	for _, g := range p.Groups {
-		rows = append(rows, batch.Groups[g]...)
-	}
+	rows := p.RowList(batch.Groups)
 	if p.Twinned {
 		rows = append(rows, rows...)
 	}

@@ -33,7 +33,7 @@ func (t *target) accumulate() {
 		build.LEAQ(t.element(values, row), row)
 		build.VBROADCASTSD(mem{Base: terms, Index: at, Scale: 1, Disp: 8}, weight)
 		for i, sum := range sums {
-			var part op = mem{Base: row, Disp: i * partBytes}
+			part := op(mem{Base: row, Disp: i * partBytes})
 			if t.size == 4 {
 				build.VCVTPS2PD(part, scratch)
 				part = scratch

@@ -10,6 +10,7 @@ func main() {
 		for _, size := range []int{4, 8} {
 			t := newTarget(vectorBytes, size)
 			t.products()
+			t.gather()
 			t.exp2()
 			t.power()
 			t.accumulate()

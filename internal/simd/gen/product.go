@@ -99,3 +99,32 @@ func (t *target) product(how arithmetic) {
 	}
 	t.end()
 }
+
+// gather keeps 256 bytes of sums in registers: enough to hide the latency of an
+// addition, and few enough that the table stays in the L2 cache.
+//
+// Registers: 8 or 4 sums, 1 for the entry's value.
+func (t *target) gather() {
+	t.begin("gather", "func(row []struct{ Column int32; Value $ }, slots []int32, table, out []$)")
+	sums, value := t.vectors(256/t.vectorBytes), t.vector()
+	for _, sum := range sums {
+		t.zero(sum)
+	}
+	row, slots, table := base("row"), base("slots"), base("table")
+	loop("entry", length("row"), 1, func(reg.Register) {
+		slot := build.GP64()
+		build.MOVLQSX(mem{Base: row}, slot)
+		build.MOVLQSX(mem{Base: slots, Index: slot, Scale: 4}, slot)
+		build.LEAQ(t.element(table, slot), slot)
+		t.broadcast(mem{Base: row, Disp: t.size}, value)
+		for i, sum := range sums {
+			t.addProduct(mem{Base: slot, Disp: i * t.vectorBytes}, value, sum)
+		}
+		build.ADDQ(operand.U8(2*t.size), row)
+	})
+	out := base("out")
+	for i, sum := range sums {
+		t.move(sum, mem{Base: out, Disp: i * t.vectorBytes})
+	}
+	t.end()
+}

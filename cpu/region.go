@@ -1,0 +1,36 @@
+package cpu
+
+import (
+	"fmt"
+
+	"github.com/svmgpu/svmgpu/internal/memory"
+	"github.com/svmgpu/svmgpu/internal/simd"
+	"github.com/svmgpu/svmgpu/internal/view"
+)
+
+// region is memory from [memory.Reserve]: only the part that is touched counts.
+type region[T simd.Float] struct {
+	values  []T
+	release func()
+}
+
+// reserve makes the region hold at least count values, with any contents.
+func (r *region[T]) reserve(count int) error {
+	if count <= len(r.values) {
+		return nil
+	}
+	r.free()
+	bytes, release, err := memory.Reserve(int64(count) * int64(view.Size[T]()))
+	if err != nil {
+		return fmt.Errorf("reserving memory: %w; lower the memory budget", err)
+	}
+	*r = region[T]{view.As[T](bytes), release}
+	return nil
+}
+
+func (r *region[T]) free() {
+	if r.release != nil {
+		r.release()
+	}
+	*r = region[T]{}
+}

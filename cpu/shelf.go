@@ -1,0 +1,70 @@
+package cpu
+
+import (
+	"cmp"
+	"sync/atomic"
+
+	"github.com/svmgpu/svmgpu/internal/simd"
+	"github.com/svmgpu/svmgpu/internal/view"
+)
+
+// shelf holds the kept variables' kernel values from one round to the next.
+type shelf[T simd.Float] struct {
+	region[T]
+	used atomic.Int64
+}
+
+func (w *workspace[T]) openShelves() error {
+	if !w.worthKeeping() {
+		return nil
+	}
+	most := 0
+	for _, p := range w.problems {
+		n := min(len(p.Beta), w.limits.Size)
+		most += n * n
+	}
+	most = min(most, int(w.saved)/2/view.Size[T]())
+	return cmp.Or(w.shelves[0].reserve(most), w.shelves[1].reserve(most))
+}
+
+// turnShelves empties the shelf whose values the last round has read, for this one.
+func (w *workspace[T]) turnShelves() *shelf[T] {
+	w.shelves[0], w.shelves[1] = w.shelves[1], w.shelves[0]
+	w.shelves[0].used.Store(0)
+	return w.shelves[0]
+}
+
+// save returns a copy of a tile's values among the given places, or nil if the shelf
+// is full. Computing them again gives the same bits.
+func (s *shelf[T]) save(t *tile[T], places []int32) []T {
+	n := len(places)
+	end := int(s.used.Add(int64(n * n)))
+	if end > len(s.values) {
+		return nil
+	}
+	saved := s.values[end-n*n : end]
+	// Most variables that were kept are kept again, so their places come in runs.
+	type span struct{ from, to, length int }
+	var runs []span
+	singles := 0 // where the runs become too short to copy whole
+	for ; singles < n; singles += runs[len(runs)-1].length {
+		length := 1
+		for singles+length < n && places[singles+length] == places[singles]+int32(length) {
+			length++
+		}
+		if runs = append(runs, span{int(places[singles]), singles, length}); 8*len(runs) > singles+64 {
+			runs = runs[:len(runs)-1]
+			break
+		}
+	}
+	for r, place := range places {
+		from, to := t.values[int(place)*t.stride:][:t.stride], saved[r*n:][:len(places)]
+		for _, run := range runs {
+			copy(to[run.to:][:run.length], from[run.from:])
+		}
+		for c := singles; c < len(places); c++ {
+			to[c] = from[places[c]]
+		}
+	}
+	return saved
+}
