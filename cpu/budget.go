@@ -1,6 +1,7 @@
 package cpu
 
 import (
+	"github.com/svmgpu/svmgpu/internal/operand"
 	"github.com/svmgpu/svmgpu/internal/view"
 	"github.com/svmgpu/svmgpu/solver"
 )
@@ -9,28 +10,52 @@ import (
 // newcomers bring in rows that do not stay support vectors.
 const maxWorkingSet, minFresh = 4096, 256
 
-// shares divides the memory that the packed rows leave. None of it depends on the
-// thread count but the number of tiles, which does not affect a result.
+// shares divides the memory that the packed rows leave. Only threads and tiles
+// depend on the thread count, and neither affects a result.
 type shares struct {
-	limits solver.WorkingSet
-	tiles  int   // how many working sets may be solved at once
-	states int64 // for the problems of a wave
-	saved  int64 // for the tiles that they keep between rounds
-	cache  int64
+	limits  solver.WorkingSet
+	threads int   // that there is scratch for
+	tiles   int   // how many working sets may be solved at once
+	states  int64 // for the problems of a wave
+	saved   int64 // for the tiles that they keep between rounds
+	cache   int64
 }
 
-func (v *variant[T]) divide(room int64) shares {
+func (v *variant[T]) divide(rows *operand.Rows, room int64) shares {
+	eighth, rowBytes := room/8, v.rowBytes(rows.Encoding)
+	// A tile comes with a packed copy of its newcomers.
+	tileBytes := func(size int) int64 { return int64(v.tileValues(size)*view.Size[T]()) + int64(size)*rowBytes }
 	size := maxWorkingSet
-	for size > 64 && v.tileBytes(size) > room/8 {
+	for size > 64 && tileBytes(size) > eighth {
 		size /= 2
 	}
+	threads := int(min(int64(v.Threads), max(1, eighth/(v.scratchBytes(rows.Encoding)+int64(rows.Count*view.Size[mark]())))))
 	return shares{
-		limits: solver.WorkingSet{Size: size, Fresh: min(minFresh, size/4)},
-		tiles:  int(max(1, room/8/v.tileBytes(size))),
-		states: room / 4,
-		saved:  room / 8,
-		cache:  room / 2,
+		limits:  solver.WorkingSet{Size: size, Fresh: min(minFresh, size/4)},
+		threads: threads,
+		tiles:   int(min(int64(threads), max(1, eighth/tileBytes(size)))),
+		states:  2 * eighth,
+		saved:   eighth,
+		cache:   3 * eighth,
 	}
 }
 
-func (v *variant[T]) tileBytes(size int) int64 { return int64(v.tileValues(size) * view.Size[T]()) }
+// rowBytes returns about the size of a packed row.
+func (v *variant[T]) rowBytes(e *operand.Encoding) int64 {
+	switch e.Layout {
+	case operand.Dense:
+		return int64(v.words(e)+2) * int64(view.Size[T]())
+	case operand.Sparse:
+		return int64(e.Length+2) * int64(view.Size[operand.Entry[T]]())
+	}
+	return int64(2 * view.Size[T]())
+}
+
+// scratchBytes returns about the most that one thread's scratch takes.
+func (v *variant[T]) scratchBytes(e *operand.Encoding) int64 {
+	size := (blockRows+stripRows)*v.rowBytes(e) + int64(blockRows*stripRows*view.Size[T]())
+	if e.Layout == operand.Sparse { // and a columnTable
+		size += 4*int64(e.Width) + int64(min(e.Width, v.GatherWidth*e.Length))*int64(v.GatherWidth*view.Size[T]())
+	}
+	return size
+}

@@ -27,6 +27,7 @@ type Options struct {
 // Backend computes on the host. It is safe for concurrent use.
 type Backend struct {
 	device   string
+	memory   int64
 	variants []solver.Variant
 }
 
@@ -34,7 +35,7 @@ type Backend struct {
 func New(options Options) *Backend {
 	options.Threads = parallel.Workers(options.Threads)
 	sets := simd.Available()
-	b := &Backend{device: fmt.Sprintf("%s, %s, %d threads", runtime.GOARCH, sets[0].Name, options.Threads)}
+	b := &Backend{memory: options.Memory, device: fmt.Sprintf("%s, %s, %d threads", runtime.GOARCH, sets[0].Name, options.Threads)}
 	for _, isa := range sets {
 		dense := func(p operand.Precision) operand.Format { return operand.Format{Precision: p} }
 		single, double := &isa.Float32, &isa.Float64
@@ -71,6 +72,9 @@ func (b *Backend) Variants() []solver.Variant { return b.variants }
 // MaxSparseDensity implements [solver.Backend].
 func (*Backend) MaxSparseDensity() float64 { return 1.0 / 32 }
 
+// HostBudget implements [solver.Backend].
+func (b *Backend) HostBudget() int64 { return b.memory }
+
 // variant is one product on one instruction set, with kernel values of type T.
 type variant[T simd.Float] struct {
 	Options
@@ -100,4 +104,12 @@ func resize[E any](s []E, n int) []E {
 		return make([]E, n, n+n/4)
 	}
 	return s[:n]
+}
+
+func sequence(first, count int) []int32 {
+	rows := make([]int32, count)
+	for i := range rows {
+		rows[i] = int32(first + i)
+	}
+	return rows
 }

@@ -29,7 +29,7 @@ func (w *workspace[T]) optimise(ctx context.Context, active []*problem[T], tasks
 		return nil
 	}
 	solvers := min(len(w.solvers), len(active))
-	helpers := w.Threads / solvers
+	helpers := w.threads / solvers
 	shelf := w.turnShelves()
 	// The largest go first, so that the threads finish together.
 	order := sequence(0, len(active))
@@ -42,6 +42,10 @@ func (w *workspace[T]) optimise(ctx context.Context, active []*problem[T], tasks
 		}
 		s, p, task := w.solvers[worker], active[order[i]], tasks[order[i]]
 		began := time.Now()
+		if !task.Deadline.IsZero() && began.After(task.Deadline) {
+			p.changes, p.saved, p.status.Changed, p.status.Steps = solver.Sum{}, nil, 0, 0
+			return
+		}
 		if task.Method == solver.Batches {
 			s.set = append(s.set[:0], task.Members...)
 		} else {

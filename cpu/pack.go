@@ -83,3 +83,17 @@ func (p *packer[T]) packStrip(s *strip[T], rows []int32) {
 		p.gather(&s.sparseRows, rows)
 	}
 }
+
+// scratch is one goroutine's memory for products.
+type scratch[T simd.Float] struct {
+	*packer[T]
+	left   block[T]
+	right  strip[T]
+	values []T // blockRows × strip
+	spare  []float64
+	marks  []mark
+}
+
+func (v *variant[T]) newScratch(rows *operand.Rows) *scratch[T] {
+	return &scratch[T]{packer: v.newPacker(rows), values: make([]T, blockRows*stripRows), spare: make([]float64, stripRows)}
+}

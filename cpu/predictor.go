@@ -16,6 +16,7 @@ import (
 // predictor holds an expansion's vectors as blocks, and the sums' terms by block.
 type predictor[T simd.Float] struct {
 	*variant[T]
+	threads int
 	blocks  []block[T]
 	runs    [][]run
 	scratch sync.Pool
@@ -23,36 +24,38 @@ type predictor[T simd.Float] struct {
 
 // Predict implements [solver.Variant].
 func (v *variant[T]) Predict(ctx context.Context, vectors *operand.Rows, sums []solver.Sum) (solver.Predictor, error) {
-	size := int64(vectors.Count) * int64(blockStride[T](v.words(vectors.Encoding))*view.Size[T]())
-	if v.format.Layout == operand.Dense && size > 1<<24 { // small models spare the look at the machine's memory
-		if err := memory.Check(float64(size), memory.Budget(v.Memory)); err != nil {
+	size := int64(vectors.Count) * v.rowBytes(vectors.Encoding)
+	for _, sum := range sums {
+		size += int64(len(sum.Coef) * view.Size[simd.Term]())
+	}
+	p := &predictor[T]{variant: v, threads: v.Threads}
+	// Small models spare the look at the machine's memory.
+	if each := v.scratchBytes(vectors.Encoding); size+each*int64(v.Threads) > 1<<22 {
+		budget := memory.Budget(v.Memory)
+		if err := memory.Check(float64(size), budget); err != nil {
 			return nil, fmt.Errorf("packing the support vectors %w", err)
 		}
+		p.threads = int(min(int64(v.Threads), max(1, (budget-size)/each)))
 	}
-	p := &predictor[T]{variant: v}
 	for s, sum := range sums {
 		for k, index := range sum.Index {
 			p.runs = addTerm(p.runs, s, int(index), sum.Coef[k])
 		}
 	}
 	p.blocks = make([]block[T], len(p.runs))
-	return p, parallel.For(ctx, v.Threads, len(p.blocks), func(_, b int) {
+	err := parallel.For(ctx, p.threads, len(p.blocks), func(_, b int) {
 		v.newPacker(vectors).packBlock(&p.blocks[b], sequence(b*blockRows, min(blockRows, vectors.Count-b*blockRows)))
 	})
-}
-
-func sequence(first, count int) []int32 {
-	rows := make([]int32, count)
-	for i := range rows {
-		rows[i] = int32(first + i)
+	if err != nil {
+		return nil, err
 	}
-	return rows
+	return p, nil
 }
 
 // Evaluate gives each thread a strip of rows at a time.
 func (p *predictor[T]) Evaluate(ctx context.Context, x *operand.Rows, first, count int, values []float64) error {
 	clear(values)
-	return parallel.Ranges(ctx, p.Threads, count, stripRows, func(_, lo, hi int) {
+	return parallel.Ranges(ctx, p.threads, count, stripRows, func(_, lo, hi int) {
 		s, _ := p.scratch.Get().(*scratch[T])
 		if s == nil {
 			s = p.newScratch(x)

@@ -41,7 +41,7 @@ func (w *workspace[T]) update(ctx context.Context, active []*problem[T]) error {
 		w.work.KernelValues += int64(len(u.missing)) * int64(u.count)
 	}
 	const maxStrips = 32 // whose packed rows stay in the last cache between blocks
-	most := min(ceilDiv(strips, 4*w.Threads), maxStrips)
+	most := min(ceilDiv(strips, 4*w.threads), maxStrips)
 	type part struct {
 		*groupUpdate[T]
 		lo, hi int
@@ -53,7 +53,7 @@ func (w *workspace[T]) update(ctx context.Context, active []*problem[T]) error {
 			parts = append(parts, part{u, k * n / count, (k + 1) * n / count})
 		}
 	}
-	return parallel.For(ctx, w.Threads, len(parts), func(worker, i int) {
+	return parallel.For(ctx, w.threads, len(parts), func(worker, i int) {
 		w.updateStrips(ctx, w.scratchOf(worker), parts[i].groupUpdate, parts[i].lo, parts[i].hi)
 	})
 }
@@ -74,11 +74,11 @@ func (w *workspace[T]) planUpdates(ctx context.Context, active []*problem[T]) ([
 		}
 	}
 	if len(w.arena.values) > 0 {
-		if err := parallel.For(ctx, w.Threads, len(active), func(_, i int) { active[i].listFree() }); err != nil {
+		if err := parallel.For(ctx, w.threads, len(active), func(_, i int) { active[i].listFree() }); err != nil {
 			return nil, err
 		}
 	}
-	err := parallel.For(ctx, w.Threads, len(updates), func(worker, i int) {
+	err := parallel.For(ctx, w.threads, len(updates), func(worker, i int) {
 		s := w.scratchOf(worker)
 		if s.marks == nil {
 			s.marks = make([]mark, w.rows.Count)
@@ -103,8 +103,8 @@ func (w *workspace[T]) planUpdates(ctx context.Context, active []*problem[T]) ([
 
 func (p *problem[T]) listFree() {
 	p.free = p.free[:0]
-	for v, beta := range p.Beta {
-		if beta != 0 && beta != p.Bound[v] {
+	for v := range p.Beta {
+		if p.Free(v) {
 			p.free = append(p.free, p.row(int32(v)))
 		}
 	}

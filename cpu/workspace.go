@@ -9,7 +9,6 @@ import (
 	"github.com/svmgpu/svmgpu/internal/operand"
 	"github.com/svmgpu/svmgpu/internal/parallel"
 	"github.com/svmgpu/svmgpu/internal/simd"
-	"github.com/svmgpu/svmgpu/internal/view"
 	"github.com/svmgpu/svmgpu/solver"
 )
 
@@ -81,19 +80,16 @@ func (w *workspace[T]) pack(ctx context.Context) error {
 		}
 		padded += roundUp(len(members), w.Columns)
 	}
-	var depth, entryBytes int
-	switch w.format.Layout {
-	case operand.Dense:
+	depth := 0
+	if w.format.Layout == operand.Dense {
 		depth = w.words(w.rows.Encoding)
-	case operand.Sparse:
-		entryBytes = view.Size[operand.Entry[T]]() * w.rows.Length * w.rows.Count
 	}
-	size, budget := int64(padded*(depth+2)*view.Size[T]()+entryBytes)+w.rows.Size(), memory.Budget(w.Memory)
+	size, budget := int64(padded)*w.rowBytes(w.rows.Encoding)+w.rows.Size(), memory.Budget(w.Memory)
 	if err := memory.Check(float64(size), budget); err != nil {
 		return fmt.Errorf("packing %d rows of %d features %w", w.rows.Count, w.rows.Width, err)
 	}
-	w.shares = w.divide(budget - size)
-	w.solvers = make([]*setSolver[T], min(w.tiles, w.Threads))
+	w.shares = w.divide(w.rows, budget-size)
+	w.solvers = make([]*setSolver[T], w.tiles)
 	if err := w.packed.reserve(padded * depth); err != nil {
 		return err
 	}
@@ -105,7 +101,7 @@ func (w *workspace[T]) pack(ctx context.Context) error {
 	if err := w.openCache(); err != nil {
 		return err
 	}
-	return parallel.For(ctx, w.Threads, len(strips), func(worker, i int) {
+	return parallel.For(ctx, w.threads, len(strips), func(worker, i int) {
 		w.scratchOf(worker).packStrip(strips[i], strips[i].rows)
 	})
 }
@@ -125,9 +121,12 @@ func (w *workspace[T]) Admit(problems []solver.Problem) (int, error) {
 		variables := problems[i].Variables(w.members)
 		const perVariable, perMember, perProblem = solver.HostBytesPerVariable + 4 + 1 + 4, 96, 1024
 		total += int64(perVariable*variables + perMember*min(variables, w.limits.Size) + perProblem)
-		// One problem alone may borrow from the other shares, which it will not fill.
-		if i == 0 && total > 2*w.states {
-			return 0, fmt.Errorf("a problem of %d variables %w", variables, memory.Check(float64(total), 2*w.states))
+		if i == 0 && total > w.states {
+			// One problem alone may have the cache's share too.
+			if err := memory.Check(float64(total), w.states+w.cache); err != nil {
+				return 0, fmt.Errorf("a problem of %d variables %w", variables, err)
+			}
+			w.arena.free()
 		}
 		if i > 0 && total > w.states {
 			return i, nil
@@ -140,7 +139,7 @@ func (w *workspace[T]) Load(ctx context.Context, states []*solver.State) ([]solv
 	start := time.Now()
 	w.problems = make([]*problem[T], len(states))
 	w.emptyCache()
-	err := parallel.For(ctx, w.Threads, len(states), func(_, i int) {
+	err := parallel.For(ctx, w.threads, len(states), func(_, i int) {
 		state := states[i]
 		w.problems[i] = &problem[T]{
 			State: state, rows: state.RowList(w.members), taken: make([]bool, len(state.Beta)), changes: state.Pending,
@@ -174,7 +173,7 @@ func (w *workspace[T]) finishRound(ctx context.Context, active []*problem[T]) ([
 	}
 	defer w.work.Since("select", time.Now())
 	statuses := make([]solver.Status, len(active))
-	return statuses, parallel.For(ctx, w.Threads, len(active), func(_, i int) {
+	return statuses, parallel.For(ctx, w.threads, len(active), func(_, i int) {
 		active[i].status.Extremes = active[i].Extremes()
 		statuses[i] = active[i].status
 	})

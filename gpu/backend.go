@@ -65,6 +65,10 @@ func Open(options Options) (*Backend, error) {
 	if 10*info.Major+info.Minor < 75 {
 		return nil, fmt.Errorf("%s has compute capability %d.%d, and 7.5 is needed", info.Name, info.Major, info.Minor)
 	}
+	// Cards newer than the machine code need a driver that can compile the PTX.
+	if info.Major > 9 && cu.Version() < 12090 {
+		return nil, fmt.Errorf("the NVIDIA driver is too old: %s needs one for CUDA 12.9", info.Name)
+	}
 	limit := options.Memory
 	options.Memory = 0 // the checks need little, but a limit must not fail them
 	d, err := openDevice(info, options)
@@ -98,6 +102,9 @@ func (b *Backend) Variants() []solver.Variant { return b.variants }
 
 // MaxSparseDensity implements [solver.Backend]. Tensor cores make zeros cheap.
 func (*Backend) MaxSparseDensity() float64 { return 1.0 / 150 }
+
+// HostBudget implements [solver.Backend].
+func (b *Backend) HostBudget() int64 { return b.device.HostMemory }
 
 // Close frees everything on the GPU. Later use of the backend is an error.
 func (b *Backend) Close() error { return b.device.close() }

@@ -27,9 +27,12 @@ func (c *client) Work() solver.Work { return c.work }
 
 // Close returns the client's memory to the device's pool.
 func (c *client) Close() {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	c.releaseFrom(0)
+	// A closed device has freed it all, and any other failure shows at the next use.
+	_ = c.do(func() {
+		if c.releaseFrom(0); c.pool.spareBytes() > maxSpare {
+			c.check("freeing memory", c.pool.freeSpare())
+		}
+	})
 }
 
 // lap ends the present stage of device work, and starts one with this name.

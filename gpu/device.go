@@ -76,7 +76,7 @@ func (d *device) close() error {
 	c := d.newClient()
 	err := c.do(func() {
 		d.closed = true
-		errs := []error{cu.Synchronize(), d.pool.freeAll(), d.staging.free()}
+		errs := []error{d.pool.freeAll(), d.staging.free()}
 		for i := range d.events {
 			errs = append(errs, cu.DestroyEvent(&d.events[i]))
 		}
@@ -125,6 +125,9 @@ func (c *client) fail(err error) {
 }
 
 type grid struct{ x, y, z int }
+
+// maxGrid limits y and z.
+const maxGrid = 1<<16 - 1
 
 // launch starts a kernel. Its arguments are device addresses or integers.
 func (c *client) launch(name string, blocks grid, threads int, arguments ...cu.DevicePtr) {

@@ -17,7 +17,8 @@ type Options struct {
 	Threads int
 	// Memory limits the device memory used, in bytes; zero means most of what is free.
 	Memory int64
-	// HostMemory limits the host's copy of the solver's state; zero means 2 GiB.
+	// HostMemory limits the host memory that a job uses beside its data; zero means
+	// half of what is available.
 	HostMemory int64
 }
 

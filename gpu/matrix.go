@@ -21,13 +21,17 @@ func pitch(e *operand.Encoding) int {
 	return roundUp(e.Width*e.Precision.ValueSize(), slab)
 }
 
-// rowBytes returns the device memory for a row, or for a sparse one on average.
-func rowBytes(e *operand.Encoding) int {
-	pair := 2 * e.Precision.ValueSize() // a row's terms, and a sparse entry
-	if e.Layout == operand.Sparse {
-		return (e.Length+2)*pair + 8
+// rowBytes returns the most device memory that one of some rows needs.
+func rowBytes(rows *operand.Rows, first, count int) int {
+	pair := 2 * rows.Precision.ValueSize() // a row's terms, and a sparse entry
+	if rows.Layout != operand.Sparse {
+		return pitch(rows.Encoding) + pair
 	}
-	return pitch(e) + pair
+	longest := 0
+	for r := range count {
+		longest = max(longest, rows.Entries(first+r))
+	}
+	return (longest+2)*pair + 8
 }
 
 func newProduct(e *operand.Encoding, a, b matrix) product {

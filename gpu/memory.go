@@ -22,7 +22,7 @@ type buffer struct {
 
 // pool accounts for a device's memory. Released buffers stay allocated, since
 // freeing one waits for the device and takes longer than a small fit. They are
-// reused for requests of the same size, and freed once one finds no match.
+// reused for requests of the same size, and freed once there are too many.
 type pool struct {
 	budget int
 	live   map[cu.DevicePtr]int
@@ -33,7 +33,8 @@ type pool struct {
 // available returns the bytes that may still be allocated.
 func (p *pool) available() int { return p.budget - p.held }
 
-func (p *pool) freeSpare() (err error) {
+func (p *pool) freeSpare() error {
+	err := cu.Synchronize() // queued work may still use them
 	for _, b := range p.spare {
 		err = cmp.Or(err, cu.MemFree(b.address))
 	}
@@ -92,7 +93,12 @@ func (c *client) alloc(size int) cu.DevicePtr {
 			c.check("freeing memory", p.freeSpare())
 		}
 		var err error
-		if b.address, err = cu.MemAlloc(int64(b.size)); errors.Is(err, cu.OutOfMemory) {
+		b.address, err = cu.MemAlloc(int64(b.size))
+		// Another program may have taken memory since the budget was set.
+		if errors.Is(err, cu.OutOfMemory) && c.check("freeing memory", p.freeSpare()) {
+			b.address, err = cu.MemAlloc(int64(b.size))
+		}
+		if errors.Is(err, cu.OutOfMemory) {
 			c.fail(c.outOfMemory(b.size))
 		}
 		if !c.check("allocating memory", err) {

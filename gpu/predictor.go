@@ -4,6 +4,7 @@ package gpu
 
 import (
 	"context"
+	"fmt"
 
 	"gorgonia.org/cu"
 
@@ -25,6 +26,9 @@ type predictor struct {
 
 // Predict implements [solver.Variant].
 func (v *variant) Predict(ctx context.Context, vectors *operand.Rows, sums []solver.Sum) (solver.Predictor, error) {
+	if vectors.Count > maxGrid*tile {
+		return nil, fmt.Errorf("the cuda backend predicts from at most %d support vectors, not %d: use the cpu backend", maxGrid*tile, vectors.Count)
+	}
 	p := &predictor{client: v.device.newClient(), variant: v, vectorCount: vectors.Count, sumCount: len(sums)}
 	start := make([]int64, len(sums)+1)
 	indices, coefs := make([][]int32, len(sums)), make([][]float64, len(sums))
@@ -45,6 +49,8 @@ func (v *variant) Predict(ctx context.Context, vectors *operand.Rows, sums []sol
 	return p, nil
 }
 
+const combineThreads = 128
+
 // blockBytes bounds the memory for a block of rows. More would not be faster.
 const blockBytes = 256 << 20
 
@@ -54,9 +60,10 @@ func (p *predictor) Evaluate(ctx context.Context, x *operand.Rows, first, count 
 	return p.do(func() {
 		defer p.releaseFrom(len(p.buffers))
 		c, precision := p.client, p.variant.precision
-		perRow := rowBytes(x.Encoding) + p.vectorCount*precision.ValueSize() + 8*p.sumCount
-		// Half leaves room for sparse rows that are longer than usual.
+		perRow := rowBytes(x, first, count) + p.vectorCount*precision.ValueSize() + 8*p.sumCount
+		// Half of the memory is left for the device's other users.
 		block := min(count, max(2, min(blockBytes, p.pool.available()/2)/perRow))
+		block = min(block, maxGrid*combineThreads)
 		if block < count && block > tile {
 			block -= block % tile
 		}
@@ -68,7 +75,6 @@ func (p *predictor) Evaluate(ctx context.Context, x *operand.Rows, first, count 
 			a: selection{count: counts}, b: selection{count: counts.from(1)}, out: stored, stride: int64(stride),
 		}})
 
-		const combineThreads = 128
 		pieces, shared := make([][]float64, p.sumCount), len(p.buffers)
 		for done := 0; done < count && p.err == nil; done += block {
 			n := min(block, count-done)

@@ -88,10 +88,12 @@ func (w *workspace) placeTiles(r *round) (ends []int) {
 	for _, size := range r.sizes {
 		need += w.tileBytes(size)
 	}
-	if most := w.tiles.size + w.pool.available(); need > w.tiles.size && most > w.tiles.size {
+	// Half of the memory is left for the device's other users.
+	largest := w.tileBytes(slices.Max(r.sizes))
+	if most := max(largest, (w.tiles.size+w.pool.available())/2); min(need, most) > w.tiles.size {
 		// Working sets grow over the first rounds, and allocating is slow.
 		w.releaseFrom(w.tilesAt)
-		size := max(min(8*need, need+1<<30, most), w.tileBytes(slices.Max(r.sizes)))
+		size := min(8*need, need+1<<30, most)
 		w.tiles = buffer{w.alloc(size), size}
 	}
 	used := 0
@@ -101,9 +103,6 @@ func (w *workspace) placeTiles(r *round) (ends []int) {
 		}
 		r.tiles[t].out = array[byte](w.tiles.address).from(used).address()
 		used += w.tileBytes(size)
-		if used > w.tiles.size {
-			w.fail(w.outOfMemory(used))
-		}
 	}
 	return append(ends, len(r.sizes))
 }

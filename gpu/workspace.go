@@ -3,13 +3,13 @@
 package gpu
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math/bits"
 	"time"
 	"unsafe"
 
+	"github.com/svmgpu/svmgpu/internal/memory"
 	"github.com/svmgpu/svmgpu/internal/operand"
 	"github.com/svmgpu/svmgpu/internal/view"
 	"github.com/svmgpu/svmgpu/solver"
@@ -17,9 +17,6 @@ import (
 
 // minFresh newcomers in a round give its launches enough to do.
 const minFresh = 512
-
-// maxProblems of a wave fit a grid's second and third dimensions.
-const maxProblems = 1<<16 - 1
 
 // workspace is a batch on the device. Its buffers are, in order, the rows, the
 // wave's state, and the tiles of the working sets.
@@ -66,11 +63,16 @@ func (v *variant) Train(ctx context.Context, rows *operand.Rows, groups [][]int3
 	if v.precision.Wide() {
 		size /= 2
 	}
-	for size > tile && w.tileBytes(size) > w.room/2 {
+	w.limitSets(size, w.room/2)
+	return w, nil
+}
+
+// limitSets halves a working set's size until its tile fits in so many bytes.
+func (w *workspace) limitSets(size, bytes int) {
+	for size > tile && w.tileBytes(size) > bytes {
 		size /= 2
 	}
 	w.limits = solver.WorkingSet{Size: size, Fresh: min(minFresh, size/2)}
-	return w, nil
 }
 
 func (w *workspace) WorkingSet() solver.WorkingSet { return w.limits }
@@ -99,18 +101,21 @@ func (w *workspace) stateBytes(p *problem) int {
 
 // Admit leaves half of the room for tiles, unless the first problem needs it.
 func (w *workspace) Admit(problems []solver.Problem) (int, error) {
-	deviceBytes, hostBytes := 0, int64(0)
-	problems = problems[:min(len(problems), maxProblems)]
+	deviceBytes, hostBytes, hostRoom := 0, int64(0), memory.Budget(w.HostMemory)/2
+	problems = problems[:min(len(problems), maxGrid)]
 	for i := range problems {
 		p := w.shape(&problems[i])
 		deviceBytes += w.stateBytes(&p)
 		hostBytes += solver.HostBytesPerVariable * p.variables
+		if i == 0 {
+			w.limitSets(w.limits.Size, w.room-deviceBytes)
+		}
 		if need := deviceBytes + w.tileBytes(w.setCapacity(&p)); i == 0 && need > w.room {
 			w.mutex.Lock()
 			defer w.mutex.Unlock()
 			return 0, fmt.Errorf("a problem of %d rows does not fit: %w", p.rows, w.outOfMemory(need))
 		}
-		if i > 0 && (deviceBytes > w.room/2 || hostBytes > cmp.Or(w.HostMemory, 2<<30)) {
+		if i > 0 && (deviceBytes > w.room/2 || hostBytes > hostRoom) {
 			return i, nil
 		}
 	}

@@ -2,6 +2,7 @@ package solver
 
 import (
 	"context"
+	"time"
 
 	"github.com/svmgpu/svmgpu/internal/operand"
 )
@@ -17,6 +18,8 @@ type Backend interface {
 	Variants() []Variant
 	// MaxSparseDensity is the share of non-zeros up to which sparse arithmetic wins.
 	MaxSparseDensity() float64
+	// HostBudget is the bytes of host memory that a job may use; zero means the default.
+	HostBudget() int64
 }
 
 // Variant is a backend fixed to one way of computing kernel values. The rows
@@ -76,7 +79,10 @@ type Task struct {
 	Tolerance   float64
 	MaxSteps    int
 
-	// For Batches, the set is Members, and the fields from Fresh on are zero.
+	// Deadline, if set, is when a backend may skip the steps that it has not begun.
+	Deadline time.Time
+
+	// For Batches, the set is Members, and the fields from Fresh to MaxSteps are zero.
 	Members   []int32
 	BatchSize int
 	Rate      float64

@@ -25,7 +25,22 @@ type Expansion struct {
 	Sums    []Sum
 }
 
+// tolerates reports whether errors like the sample's leave every sum accurate, both
+// outright and beside its largest term.
+func (e *Expansion) tolerates(s operand.Sample) bool {
+	for _, sum := range e.Sums {
+		length, largest := math.Sqrt(floats.Dot(sum.Coef, sum.Coef)), floats.Norm(sum.Coef, math.Inf(1))
+		if ok := max(s.Typical*length, s.Worst*largest) <= sumTolerance*min(1, largest*s.Diagonal); !ok {
+			return false
+		}
+	}
+	return true
+}
+
 const (
+	// maxNormRatio is how far a row's squared length may exceed the vectors' before
+	// their sample says too little about its dot products.
+	maxNormRatio = 32 * 32
 	// sumTolerance is the rounding error allowed in a sum: the default tolerance
 	// of the solver, which leaves the sums themselves no more certain.
 	sumTolerance = 1e-3
@@ -47,7 +62,8 @@ type Evaluator struct {
 
 type packedVectors struct {
 	arithmetic
-	predictor Predictor // nil until some rows suit the encoding
+	largestNorm float64
+	predictor   Predictor // nil until some rows suit the encoding
 }
 
 // NewEvaluator returns an evaluator of e, which must not change afterwards.
@@ -133,10 +149,14 @@ func (e *Evaluator) prepare(ctx context.Context, x dataset.Matrix, least operand
 		if err != nil {
 			return nil, nil, err
 		}
-		if rows != nil {
+		switch {
+		case rows == nil:
+			least = packed.rows.Precision + 1
+		case !rows.Precision.Wide() && rows.Kernel.Kind != kernel.RBF && rows.LargestNorm() > maxNormRatio*packed.largestNorm:
+			least = packed.safer()
+		default:
 			return packed, rows, e.pack(ctx, packed)
 		}
-		least = packed.rows.Precision + 1
 	}
 }
 
@@ -146,25 +166,23 @@ func (e *Evaluator) encoded(ctx context.Context, least operand.Precision) (*pack
 	if packed := e.packed[least]; packed != nil {
 		return packed, nil
 	}
-	var length, largest float64
-	for _, sum := range e.expansion.Sums {
-		length = max(length, math.Sqrt(floats.Dot(sum.Coef, sum.Coef)))
-		largest = max(largest, floats.Norm(sum.Coef, math.Inf(1)))
-	}
-	chosen, err := choose(ctx, e.backend, e.expansion.Vectors, e.expansion.Kernel, least, e.threads,
-		func(s operand.Sample) bool { return max(s.Typical*length, s.Worst*largest) <= sumTolerance })
+	chosen, err := choose(ctx, e.backend, e.expansion.Vectors, e.expansion.Kernel, least, e.threads, e.expansion.tolerates)
 	if err != nil {
 		return nil, err
 	}
-	e.packed[least] = &packedVectors{arithmetic: chosen}
+	e.packed[least] = &packedVectors{arithmetic: chosen, largestNorm: chosen.rows.LargestNorm()}
 	return e.packed[least], nil
 }
 
-func (e *Evaluator) pack(ctx context.Context, packed *packedVectors) (err error) {
+func (e *Evaluator) pack(ctx context.Context, packed *packedVectors) error {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
-	if packed.predictor == nil {
-		packed.predictor, err = packed.variant.Predict(ctx, packed.rows, e.expansion.Sums)
+	if packed.predictor != nil {
+		return nil
+	}
+	predictor, err := packed.variant.Predict(ctx, packed.rows, e.expansion.Sums)
+	if err == nil {
+		packed.predictor = predictor
 	}
 	return err
 }

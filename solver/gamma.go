@@ -16,7 +16,7 @@ func ScaleGamma(ctx context.Context, x dataset.Matrix, threads int) (float64, er
 		return 1, nil
 	}
 	// Every row has the same weight, so the variance is the mean of the rows'
-	// variances plus the variance of their means. Neither part cancels.
+	// variances plus the variance of their means. So a common offset cancels in neither.
 	means, variances := make([]float64, n), make([]float64, n)
 	grain := max(16, int(int64(n)<<18/max(1, x.Size())))
 	err := parallel.Ranges(ctx, threads, n, grain, func(_, lo, hi int) {

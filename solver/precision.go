@@ -50,6 +50,7 @@ func choose(ctx context.Context, backend Backend, x dataset.Matrix, f kernel.Fun
 		if encoding == nil {
 			continue
 		}
+		encoding.Budget = backend.HostBudget()
 		rows, err := encoding.Bind(ctx, x, threads)
 		if err != nil {
 			return arithmetic{}, err

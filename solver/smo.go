@@ -60,7 +60,7 @@ func (s *solve) plan(w wave, method Method) (tasks []Task, err error) {
 		case !finite(gap):
 			return nil, &inexactError{ErrOverflow}
 		case gap < s.Tol:
-		case m.stalled():
+		case m.stalled() && !s.outOfTime():
 			return nil, &inexactError{fmt.Errorf("%w at a gap of %.3g, above the tolerance %g: "+
 				"scale the features, lower C, raise the tolerance, or for a small problem use the qp solver", ErrStalled, gap, s.Tol)}
 		default:

@@ -2,8 +2,10 @@ package solver
 
 import (
 	"context"
+	"fmt"
 	"time"
 
+	"github.com/svmgpu/svmgpu/internal/memory"
 	"github.com/svmgpu/svmgpu/internal/parallel"
 )
 
@@ -14,6 +16,16 @@ func (s *solve) finish(ctx context.Context, w wave) error {
 	err := parallel.For(ctx, s.Threads, len(w), func(_, i int) {
 		solutions[i] = w[i].Solution(s.batch.Groups, w[i].status.Extremes, s.Tol)
 	})
+	// A coefficient has a row here, and an index and a copy in a model.
+	const bytesPerTerm, fewTerms = 2 * (8 + 4), 1 << 16
+	for _, solution := range solutions {
+		s.terms += len(solution.Coef)
+	}
+	if s.terms > fewTerms {
+		if err := memory.Check(bytesPerTerm*float64(s.terms), memory.Budget(s.backend.HostBudget())); err != nil {
+			return fmt.Errorf("a model of %d coefficients %w", s.terms, err)
+		}
+	}
 	if s.Trace != nil {
 		s.finished = s.finished.With(w.states())
 	}

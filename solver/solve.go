@@ -3,6 +3,7 @@ package solver
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/svmgpu/svmgpu/internal/operand"
@@ -41,6 +42,7 @@ type solve struct {
 	started   time.Time
 	progress  Progress
 	finished  TracePoint // of the earlier waves
+	terms     int        // in the solutions so far
 	result    Result
 }
 
@@ -130,8 +132,21 @@ type inexactError struct{ cause error }
 
 func (e *inexactError) Error() string { return e.cause.Error() }
 
+// ErrTimeLimit reports that MaxTime ran out with no solution to give.
+var ErrTimeLimit = errors.New("ran out of time (--max-time)")
+
 func (s *solve) load(ctx context.Context, w wave) error {
+	if s.MaxTime > 0 {
+		// A start that is not zero can cost as much as a solve. Cheap loads get a
+		// moment's grace, so that even the shortest limit leaves a model.
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, max(time.Until(s.deadline()), 0)+time.Second/2, ErrTimeLimit)
+		defer cancel()
+	}
 	statuses, err := s.workspace.Load(ctx, w.states())
+	if err != nil && errors.Is(context.Cause(ctx), ErrTimeLimit) {
+		return fmt.Errorf("%w before the starting gradients were known", ErrTimeLimit)
+	}
 	if err != nil {
 		return err
 	}
@@ -142,6 +157,9 @@ func (s *solve) load(ctx context.Context, w wave) error {
 }
 
 func (s *solve) step(ctx context.Context, w wave, tasks []Task) error {
+	for t := range tasks {
+		tasks[t].Deadline = s.deadline()
+	}
 	statuses, err := s.workspace.Step(ctx, tasks)
 	if err != nil {
 		return err
@@ -152,6 +170,14 @@ func (s *solve) step(ctx context.Context, w wave, tasks []Task) error {
 		s.result.Work.Steps += int64(statuses[t].Steps)
 	}
 	return nil
+}
+
+// deadline is zero if there is no time limit.
+func (s *solve) deadline() time.Time {
+	if s.MaxTime <= 0 {
+		return time.Time{}
+	}
+	return s.started.Add(s.MaxTime)
 }
 
 func (s *solve) outOfTime() bool { return s.MaxTime > 0 && time.Since(s.started) >= s.MaxTime }

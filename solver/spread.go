@@ -11,8 +11,8 @@ import (
 )
 
 // Spread joins one or more backends of one kind, such as several GPUs. Each holds
-// all the rows and is dealt a share of the problems; the first predicts. A
-// problem's rounds do not depend on its neighbours, so neither does the model.
+// all the rows and is dealt a share of the problems; the first predicts. On
+// a GPU a problem's rounds do not depend on its neighbours, so neither does the model.
 func Spread(backends ...Backend) Backend {
 	if len(backends) == 1 {
 		return backends[0]
@@ -25,6 +25,8 @@ type spread []Backend
 func (s spread) Name() string { return s[0].Name() }
 
 func (s spread) MaxSparseDensity() float64 { return s[0].MaxSparseDensity() }
+
+func (s spread) HostBudget() int64 { return s[0].HostBudget() }
 
 func (s spread) Device() string {
 	names := make([]string, len(s))

@@ -3,7 +3,7 @@ package svm
 import (
 	"cmp"
 	"context"
-	"sync"
+	"sync/atomic"
 
 	"github.com/svmgpu/svmgpu/dataset"
 	"github.com/svmgpu/svmgpu/solver"
@@ -31,11 +31,7 @@ type Model struct {
 	marks    []float64
 
 	// onCPU is made on first use and keeps the support vectors packed.
-	onCPU struct {
-		sync.Once
-		predictor *Predictor
-		err       error
-	}
+	onCPU atomic.Pointer[Predictor]
 }
 
 // Options returns the options that define the model, with Gamma as a number and
@@ -129,9 +125,12 @@ func (m *Model) Probabilities(ctx context.Context, x dataset.Matrix) (*Predictio
 }
 
 func (m *Model) predictOnCPU(ctx context.Context, x dataset.Matrix, extra detail) (*Predictions, error) {
-	m.onCPU.Do(func() { m.onCPU.predictor, m.onCPU.err = m.Predictor(Resources{}) })
-	if m.onCPU.err != nil {
-		return nil, m.onCPU.err
+	if m.onCPU.Load() == nil {
+		predictor, err := m.Predictor(Resources{})
+		if err != nil {
+			return nil, err
+		}
+		m.onCPU.CompareAndSwap(nil, predictor)
 	}
-	return m.onCPU.predictor.predict(ctx, x, extra)
+	return m.onCPU.Load().predict(ctx, x, extra)
 }

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/svmgpu/svmgpu/solver"
+
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/svmgpu/svmgpu/dataset"
@@ -51,7 +53,7 @@ type Point struct {
 }
 
 // ErrTimeLimit is the Err of a point that did not converge within Options.MaxTime.
-var ErrTimeLimit = errors.New("ran out of time (--max-time)")
+var ErrTimeLimit = solver.ErrTimeLimit
 
 // Tuning is the result of [Tune].
 type Tuning struct {

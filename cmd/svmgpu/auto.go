@@ -9,9 +9,11 @@ import (
 
 // The constants by which --backend auto decides whether a job repays the GPU's start.
 const (
-	gpuStartSeconds = 0.5
+	gpuStartSeconds = 0.25
 	// productsPerSecond is the multiply-adds that one CPU thread does in a second.
-	productsPerSecond = 45e9
+	productsPerSecond = 70e9
+	// threadScaling is the power of the thread count by which that rate grows.
+	threadScaling = 0.7
 	// productsPerValue is what a kernel value costs beside its dot product.
 	productsPerValue = 60
 	// gramShare is the part of all the kernel values that a two-class fit computes.
@@ -27,8 +29,8 @@ func fitValues(rows, classes int) float64 {
 func cpuSeconds(values float64, x dataset.Matrix, threads int) float64 {
 	rows, features := x.Dims()
 	if sparse, ok := x.(*dataset.Sparse); ok {
-		const productsPerNonZero = 16 // a sparse product is not vectorised
+		const productsPerNonZero = 16 // of the dense ones that take as long
 		features = min(features, productsPerNonZero*len(sparse.Value)/max(1, rows))
 	}
-	return values * float64(features+productsPerValue) / (productsPerSecond * float64(parallel.Workers(threads)))
+	return values * float64(features+productsPerValue) / (productsPerSecond * math.Pow(float64(parallel.Workers(threads)), threadScaling))
 }

@@ -48,6 +48,9 @@ func (b Backend) MaxSparseDensity() float64 {
 	return -1
 }
 
+// HostBudget implements [solver.Backend].
+func (Backend) HostBudget() int64 { return 0 }
+
 // Variants implements [solver.Backend].
 func (b Backend) Variants() []solver.Variant { return b }
 

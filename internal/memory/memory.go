@@ -40,6 +40,6 @@ func Check(need float64, budget int64) error {
 	if need <= float64(budget) {
 		return nil
 	}
-	return fmt.Errorf("needs at least %s, over the memory budget of %s (--memory)",
+	return fmt.Errorf("needs at least %s, and the memory budget (--memory) leaves it %s",
 		humanize.IBytes(uint64(min(need, 1<<63))), humanize.IBytes(uint64(budget)))
 }

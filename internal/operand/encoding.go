@@ -27,6 +27,8 @@ type Encoding struct {
 	Width int
 	// Length is the elements in an encoded row: Width, or for Sparse their mean number.
 	Length int
+	// Budget limits a copy that Bind makes, in bytes; zero means the default.
+	Budget int64
 
 	columns columnMap
 	centre  []float64 // subtracted from every encoded row; nil for none

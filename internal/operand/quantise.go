@@ -22,7 +22,7 @@ func (r *Rows) quantise(ctx context.Context, threads int) (bool, error) {
 			return false, nil
 		}
 	}
-	if size := int64(r.Count) * int64(r.Width); size > max(r.X.Size(), 1<<24) && size > memory.DefaultBudget() {
+	if size := int64(r.Count) * int64(r.Width); size > 1<<20 && size > memory.Budget(r.Budget)/2 {
 		return false, nil
 	}
 	bytes := &dataset.Bytes{

@@ -3,6 +3,7 @@ package operand
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/svmgpu/svmgpu/dataset"
 	"github.com/svmgpu/svmgpu/internal/kernel"
@@ -120,6 +121,9 @@ func (r *Rows) Terms(i int) (scale, offset float64) {
 		return scale * math.Sqrt(2*f.Gamma*math.Log2E), -f.Gamma * math.Log2E * r.norms[i]
 	}
 }
+
+// LargestNorm returns the greatest Norm.
+func (r *Rows) LargestNorm() float64 { return slices.Max(r.norms) }
 
 // Norm returns the squared length of encoded row i, which drives its rounding
 // error. For Direct, where length does no harm, it is zero for a training row.

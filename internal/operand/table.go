@@ -17,7 +17,7 @@ func (r *Rows) TableRow(i int) []float64 { return r.table.Data[i*r.Width : (i+1)
 func (r *Rows) bindTable(ctx context.Context, threads int) (err error) {
 	var ok bool
 	if r.table, ok = r.X.(*dataset.Dense[float64]); !ok {
-		if err := memory.Check(8*float64(r.Count)*float64(r.Width), memory.DefaultBudget()); err != nil {
+		if err := memory.Check(8*float64(r.Count)*float64(r.Width), memory.Budget(r.Budget)); err != nil {
 			return fmt.Errorf("the kernel matrix %w", err)
 		}
 		r.table = &dataset.Dense[float64]{Rows: r.Count, Cols: r.Width, Data: memory.Make[float64](r.Count * r.Width)}
