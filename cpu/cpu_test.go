@@ -30,10 +30,10 @@ func solve(t *testing.T, options Options, batch *solver.Batch) *solver.Result {
 
 func TestSolutionsDoNotDependOnThreads(t *testing.T) {
 	for _, c := range []struct {
-		classes int
-		memory  int64
-	}{{2, 0}, {4, 0}, {4, 4 << 20}} {
-		batch := wideBatch(1100, c.classes)
+		rows, classes int
+		memory        int64
+	}{{2*minScan + 500, 2, 0}, {1100, 4, 0}, {1100, 4, 4 << 20}} {
+		batch := wideBatch(c.rows, c.classes)
 		want := solve(t, Options{Threads: 1, Memory: c.memory}, batch).Solutions
 		for _, threads := range []int{2, 7} {
 			if got := solve(t, Options{Threads: threads, Memory: c.memory}, batch).Solutions; !reflect.DeepEqual(got, want) {

@@ -13,7 +13,7 @@ import (
 
 // setSolver is the memory for optimising one working set at a time.
 type setSolver[T simd.Float] struct {
-	lists   [4]shortlist
+	lists   [][4]shortlist
 	set     []int32 // variables
 	tile    tile[T]
 	smo     smo[T]
@@ -23,14 +23,14 @@ type setSolver[T simd.Float] struct {
 
 // optimise runs the first part of a round: it picks and solves each problem's
 // working set, and leaves the changes for update. With fewer problems than threads,
-// the spare ones help with the tiles.
+// the spare ones help to select and with the tiles.
 func (w *workspace[T]) optimise(ctx context.Context, active []*problem[T], tasks []solver.Task) error {
 	if len(active) == 0 {
 		return nil
 	}
 	solvers := min(len(w.solvers), len(active))
 	helpers := w.threads / solvers
-	shelf := w.turnShelves()
+	w.turnShelves()
 	// The largest go first, so that the threads finish together.
 	order := sequence(0, len(active))
 	slices.SortStableFunc(order, func(a, b int32) int { return len(active[b].kept) - len(active[a].kept) })
@@ -40,40 +40,49 @@ func (w *workspace[T]) optimise(ctx context.Context, active []*problem[T], tasks
 		if w.solvers[worker] == nil {
 			w.solvers[worker] = &setSolver[T]{}
 		}
-		s, p, task := w.solvers[worker], active[order[i]], tasks[order[i]]
-		began := time.Now()
-		if !task.Deadline.IsZero() && began.After(task.Deadline) {
-			p.changes, p.saved, p.status.Changed, p.status.Steps = solver.Sum{}, nil, 0, 0
-			return
-		}
-		if task.Method == solver.Batches {
-			s.set = append(s.set[:0], task.Members...)
-		} else {
-			s.set = p.pick(append(s.set[:0], p.kept...), task.Fresh, &s.lists)
-		}
-		picked := time.Now()
-		if err := w.fillTile(ctx, &s.tile, p, s.set, worker*helpers, helpers); err != nil {
-			failures[worker] = err
-			return
-		}
-		filled := time.Now()
-		var beta []float64
-		if task.Method == solver.Pairs {
-			s.smo.load(w.Kernels, p, s.set, &s.tile)
-			p.status.Steps, beta = s.smo.run(T(task.Tolerance), task.MaxSteps), s.smo.beta
-		} else {
-			s.descent.load(w.variant, p, s.set, &s.tile)
-			p.status.Steps, beta = s.descent.run(task), s.descent.Beta
-		}
-		solved := time.Now()
-		places := p.commit(s.set, beta, task.Keep)
-		p.saved = shelf.save(&s.tile, places)
-		s.spent[0] += picked.Sub(began)
-		s.spent[1] += filled.Sub(picked) + time.Since(solved)
-		s.spent[2] += solved.Sub(filled)
+		crew := crew{first: worker * helpers, threads: helpers}
+		failures[worker] = cmp.Or(failures[worker], w.solveSet(ctx, w.solvers[worker], crew, active[order[i]], tasks[order[i]]))
 	})
 	w.bookSolvers(time.Since(start))
 	return cmp.Or(err, cmp.Or(failures...))
+}
+
+// crew is the threads that work on one problem, numbered as their scratch is.
+type crew struct{ first, threads int }
+
+func (w *workspace[T]) solveSet(ctx context.Context, s *setSolver[T], c crew, p *problem[T], task solver.Task) (err error) {
+	began := time.Now()
+	if !task.Deadline.IsZero() && began.After(task.Deadline) {
+		p.changes, p.saved, p.status.Changed, p.status.Steps = solver.Sum{}, nil, 0, 0
+		return nil
+	}
+	if task.Method == solver.Batches {
+		s.set = append(s.set[:0], task.Members...)
+	} else {
+		s.lists = resize(s.lists, c.threads)
+		if s.set, err = p.pick(ctx, append(s.set[:0], p.kept...), task.Fresh, s.lists); err != nil {
+			return err
+		}
+	}
+	picked := time.Now()
+	if err := w.fillTile(ctx, &s.tile, c, p, s.set); err != nil {
+		return err
+	}
+	filled := time.Now()
+	var beta []float64
+	if task.Method == solver.Pairs {
+		s.smo.load(w.Kernels, p, s.set, &s.tile)
+		p.status.Steps, beta = s.smo.run(T(task.Tolerance), task.MaxSteps), s.smo.beta
+	} else {
+		s.descent.load(w.variant, p, s.set, &s.tile)
+		p.status.Steps, beta = s.descent.run(task), s.descent.Beta
+	}
+	solved := time.Now()
+	p.saved, err = w.shelves[0].save(ctx, &s.tile, p.commit(s.set, beta, task.Keep), c.threads)
+	s.spent[0] += picked.Sub(began)
+	s.spent[1] += filled.Sub(picked) + time.Since(solved)
+	s.spent[2] += solved.Sub(filled)
+	return err
 }
 
 // bookSolvers divides a stretch of time among the stages that the solvers were in.
@@ -84,8 +93,8 @@ func (w *workspace[T]) bookSolvers(elapsed time.Duration) {
 			for stage, d := range s.spent {
 				spent[stage] += float64(d)
 			}
-			w.work.KernelValues += s.tile.computed
-			s.spent, s.tile.computed = [3]time.Duration{}, 0
+			w.work.KernelValues += s.tile.computed.Swap(0)
+			s.spent = [3]time.Duration{}
 		}
 	}
 	for stage, name := range []string{"select", "tiles", "steps"} {

@@ -1,89 +1,74 @@
 package cpu
 
 import (
-	"math"
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/svmgpu/svmgpu/internal/parallel"
 
 	"github.com/svmgpu/svmgpu/solver"
 )
 
+// minScan is the fewest variables worth a thread of their own.
+const minScan = 4096
+
+// scan calls visit on parts of a problem's variables, with at most so many threads.
+func (p *problem[T]) scan(ctx context.Context, threads int, visit func(part, lo, hi int)) error {
+	grain := max(minScan, ceilDiv(len(p.Beta), threads))
+	return parallel.Ranges(ctx, threads, len(p.Beta), grain, func(_, lo, hi int) { visit(lo/grain, lo, hi) })
+}
+
+// measure updates the status's extremes.
+func (p *problem[T]) measure(ctx context.Context, threads int) {
+	all := p.ExtremesOf(0, 0)
+	var mutex sync.Mutex
+	_ = p.scan(ctx, threads, func(_, lo, hi int) { // the caller sees a cancellation
+		part := p.ExtremesOf(lo, hi)
+		mutex.Lock()
+		defer mutex.Unlock()
+		all = all.With(part)
+	})
+	p.status.Extremes = all
+}
+
 // pick appends to set the most urgent variables outside it, as [solver.Task] asks.
-func (p *problem[T]) pick(set []int32, fresh int, lists *[4]shortlist) []int32 {
+// lists has room for the candidates of each thread.
+func (p *problem[T]) pick(ctx context.Context, set []int32, fresh int, lists [][4]shortlist) ([]int32, error) {
 	count := 2 * p.Sides()
-	for l := range count {
-		lists[l].reset(fresh / count)
-	}
-	beta, bound, taken := p.Beta[:len(p.Gradient)], p.Bound[:len(p.Gradient)], p.taken[:len(p.Gradient)]
-	for v, g := range p.Gradient {
-		side := 2 * p.Side(v)
-		if up := &lists[side]; -g > up.bar && solver.CanRise(beta[v], bound[v]) && !taken[v] {
-			up.add(candidate{-g, int32(v)})
-		}
-		if down := &lists[side+1]; g > down.bar && solver.CanFall(beta[v], bound[v]) && !taken[v] {
-			down.add(candidate{g, int32(v)})
+	for part := range lists {
+		for l := range count {
+			lists[part][l].reset(fresh / count)
 		}
 	}
+	err := p.scan(ctx, len(lists), func(part, lo, hi int) {
+		own := lists[part] // a copy, off the other threads' cache lines
+		for v := lo; v < hi; v++ {
+			side := 2 * p.Side(v)
+			rise, fall := solver.Urgency(p.Beta[v], p.Bound[v], p.Gradient[v])
+			if up := &own[side]; rise > up.bar && !p.taken[v] {
+				up.add(candidate{rise, int32(v)})
+			}
+			if down := &own[side+1]; fall > down.bar && !p.taken[v] {
+				down.add(candidate{fall, int32(v)})
+			}
+		}
+		lists[part] = own
+	})
+	kept := len(set)
 	for l := range count {
-		lists[l].trim()
-		for _, c := range lists[l].candidates {
-			if !taken[c.variable] { // a free variable may be on two lists
-				taken[c.variable] = true
+		all := &lists[0][l]
+		for _, other := range lists[1:] {
+			all.candidates = append(all.candidates, other[l].candidates...)
+		}
+		all.trim()
+		for _, c := range all.candidates {
+			if !p.taken[c.variable] { // a free variable may be on two lists
+				p.taken[c.variable] = true
 				set = append(set, c.variable)
 			}
 		}
 	}
-	return set
-}
-
-type candidate struct {
-	urgency  float64
-	variable int32
-}
-
-// shortlist finds the most urgent of a stream of candidates. It collects twice its
-// quota and then drops the worse half, so most of the stream fails one comparison.
-type shortlist struct {
-	candidates []candidate
-	quota      int
-	bar        float64 // what a candidate must exceed
-}
-
-func (s *shortlist) reset(quota int) { *s = shortlist{s.candidates[:0], max(1, quota), math.Inf(-1)} }
-
-func (s *shortlist) add(c candidate) {
-	if s.candidates = append(s.candidates, c); len(s.candidates) == 2*s.quota {
-		s.trim()
-	}
-}
-
-func (s *shortlist) trim() {
-	if len(s.candidates) > s.quota {
-		partition(s.candidates, s.quota-1)
-		s.candidates, s.bar = s.candidates[:s.quota], s.candidates[s.quota-1].urgency
-	}
-}
-
-// partition puts the k-th most urgent candidate at k, with none less urgent before
-// it and none more urgent after (Hoare's selection).
-func partition(c []candidate, k int) {
-	for lo, hi := 0, len(c)-1; lo < hi; {
-		pivot, i, j := c[k].urgency, lo, hi
-		for i <= j {
-			for c[i].urgency > pivot {
-				i++
-			}
-			for c[j].urgency < pivot {
-				j--
-			}
-			if i <= j {
-				c[i], c[j] = c[j], c[i]
-				i, j = i+1, j-1
-			}
-		}
-		if j < k {
-			lo = i
-		}
-		if k < i {
-			hi = j
-		}
-	}
+	slices.Sort(set[kept:]) // the lists' order depends on the threads
+	return set, err
 }

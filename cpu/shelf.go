@@ -2,7 +2,10 @@ package cpu
 
 import (
 	"cmp"
+	"context"
 	"sync/atomic"
+
+	"github.com/svmgpu/svmgpu/internal/parallel"
 
 	"github.com/svmgpu/svmgpu/internal/simd"
 	"github.com/svmgpu/svmgpu/internal/view"
@@ -28,19 +31,18 @@ func (w *workspace[T]) openShelves() error {
 }
 
 // turnShelves empties the shelf whose values the last round has read, for this one.
-func (w *workspace[T]) turnShelves() *shelf[T] {
+func (w *workspace[T]) turnShelves() {
 	w.shelves[0], w.shelves[1] = w.shelves[1], w.shelves[0]
 	w.shelves[0].used.Store(0)
-	return w.shelves[0]
 }
 
 // save returns a copy of a tile's values among the given places, or nil if the shelf
 // is full. Computing them again gives the same bits.
-func (s *shelf[T]) save(t *tile[T], places []int32) []T {
+func (s *shelf[T]) save(ctx context.Context, t *tile[T], places []int32, threads int) ([]T, error) {
 	n := len(places)
 	end := int(s.used.Add(int64(n * n)))
 	if end > len(s.values) {
-		return nil
+		return nil, nil
 	}
 	saved := s.values[end-n*n : end]
 	// Most variables that were kept are kept again, so their places come in runs.
@@ -57,14 +59,15 @@ func (s *shelf[T]) save(t *tile[T], places []int32) []T {
 			break
 		}
 	}
-	for r, place := range places {
-		from, to := t.values[int(place)*t.stride:][:t.stride], saved[r*n:][:len(places)]
-		for _, run := range runs {
-			copy(to[run.to:][:run.length], from[run.from:])
+	return saved, parallel.Ranges(ctx, threads, n, 128, func(_, lo, hi int) {
+		for r := lo; r < hi; r++ {
+			from, to := t.values[int(places[r])*t.stride:][:t.stride], saved[r*n:][:len(places)]
+			for _, run := range runs {
+				copy(to[run.to:][:run.length], from[run.from:])
+			}
+			for c := singles; c < len(places); c++ {
+				to[c] = from[places[c]]
+			}
 		}
-		for c := singles; c < len(places); c++ {
-			to[c] = from[places[c]]
-		}
-	}
-	return saved
+	})
 }

@@ -32,7 +32,7 @@ func (s *smo[T]) load(kernels *simd.Kernels[T], p *problem[T], set []int32, t *t
 	for side := range s.sides {
 		s.up[side], s.down[side] = resize(s.up[side], padded), resize(s.down[side], padded)
 		for place := range padded {
-			s.up[side][place], s.down[side][place] = mask[T](false), mask[T](false)
+			s.up[side][place], s.down[side][place] = T(math.Inf(-1)), T(math.Inf(-1))
 		}
 	}
 	for place, v := range set {
@@ -46,17 +46,9 @@ func (s *smo[T]) load(kernels *simd.Kernels[T], p *problem[T], set []int32, t *t
 	}
 }
 
-func mask[T simd.Float](allowed bool) T {
-	if allowed {
-		return 0
-	}
-	return T(math.Inf(-1))
-}
-
 func (s *smo[T]) set(place, side int, beta float64) {
-	s.beta[place] = beta
-	s.up[side][place] = mask[T](solver.CanRise(beta, s.bound[place]))
-	s.down[side][place] = mask[T](solver.CanFall(beta, s.bound[place]))
+	rise, fall := solver.Urgency(beta, s.bound[place], 0)
+	s.beta[place], s.up[side][place], s.down[side][place] = beta, T(rise), T(fall)
 }
 
 func (s *smo[T]) row(place int) []T { return s.tile.values[place*s.tile.stride:][:len(s.gradient)] }

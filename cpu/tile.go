@@ -2,6 +2,7 @@ package cpu
 
 import (
 	"context"
+	"sync/atomic"
 
 	"github.com/svmgpu/svmgpu/internal/parallel"
 	"github.com/svmgpu/svmgpu/internal/simd"
@@ -14,7 +15,7 @@ type tile[T simd.Float] struct {
 	stride   int
 	rows     []int32
 	fresh    []strip[T]
-	computed int64
+	computed atomic.Int64
 }
 
 // tileStride allows for a product that starts at the last column.
@@ -26,8 +27,8 @@ func (v *variant[T]) tileStride(size int) int {
 func (v *variant[T]) tileValues(size int) int { return (size+v.Rows)*v.tileStride(size) + stripRows }
 
 // fillTile copies the values that p saved, which are those of the set's first
-// variables, and computes the rest. It uses so many threads' scratch, from first on.
-func (w *workspace[T]) fillTile(ctx context.Context, t *tile[T], p *problem[T], set []int32, first, threads int) error {
+// variables, computes the rest from the diagonal's strips up, and mirrors those.
+func (w *workspace[T]) fillTile(ctx context.Context, t *tile[T], c crew, p *problem[T], set []int32) error {
 	size, old := len(set), len(p.kept)
 	if len(p.saved) == 0 {
 		old = 0
@@ -45,18 +46,18 @@ func (w *workspace[T]) fillTile(ctx context.Context, t *tile[T], p *problem[T], 
 	fresh := size - old
 	strips := ceilDiv(fresh, stripRows)
 	t.fresh = append(t.fresh, make([]strip[T], max(0, strips-len(t.fresh)))...)
-	t.computed += int64(size) * int64(fresh)
-	err := parallel.Ranges(ctx, threads, fresh, stripRows, func(worker, lo, hi int) {
-		w.scratchOf(first+worker).packStrip(&t.fresh[lo/stripRows], t.rows[old+lo:old+hi])
+	err := parallel.Ranges(ctx, c.threads, fresh, stripRows, func(worker, lo, hi int) {
+		w.scratchOf(c.first+worker).packStrip(&t.fresh[lo/stripRows], t.rows[old+lo:old+hi])
 	})
 	if err != nil {
 		return err
 	}
 	const rows = blockRows / 2
-	err = parallel.Ranges(ctx, threads, size, rows, func(worker, lo, hi int) {
-		s := w.scratchOf(first + worker)
+	err = parallel.Ranges(ctx, c.threads, size, rows, func(worker, lo, hi int) {
+		s := w.scratchOf(c.first + worker)
 		s.packBlock(&s.left, t.rows[lo:hi])
-		for k := range strips {
+		for k := max(0, lo-old) / stripRows; k < strips; k++ {
+			t.computed.Add(int64((hi - lo) * len(t.fresh[k].rows)))
 			s.kernelValues(&s.left, &t.fresh[k], t.values[lo*t.stride+old+k*stripRows:], t.stride)
 		}
 		for r := lo; r < hi; r++ {
@@ -70,16 +71,16 @@ func (w *workspace[T]) fillTile(ctx context.Context, t *tile[T], p *problem[T], 
 	if err != nil {
 		return err
 	}
-	return parallel.Ranges(ctx, threads, fresh, 64, func(_, lo, hi int) { t.mirror(old, old+lo, old+hi) })
+	return parallel.Ranges(ctx, c.threads, fresh, stripRows/2, func(_, lo, hi int) { t.mirror(old+lo/stripRows*stripRows, old+lo, old+hi) })
 }
 
-// mirror fills the first old columns of rows lo to hi from the transposed places.
-func (t *tile[T]) mirror(old, lo, hi int) {
+// mirror fills the first count columns of rows lo to hi from the transposed places.
+func (t *tile[T]) mirror(count, lo, hi int) {
 	c := 0
-	for ; c+4 <= old; c += 4 {
+	for ; c+4 <= count; c += 4 {
 		transposeFour(t.values[lo*t.stride+c:], t.stride, t.values[c*t.stride+lo:], t.stride, hi-lo)
 	}
-	for ; c < old; c++ {
+	for ; c < count; c++ {
 		for r := lo; r < hi; r++ {
 			t.values[r*t.stride+c] = t.values[c*t.stride+r]
 		}

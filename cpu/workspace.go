@@ -174,7 +174,7 @@ func (w *workspace[T]) finishRound(ctx context.Context, active []*problem[T]) ([
 	defer w.work.Since("select", time.Now())
 	statuses := make([]solver.Status, len(active))
 	return statuses, parallel.For(ctx, w.threads, len(active), func(_, i int) {
-		active[i].status.Extremes = active[i].Extremes()
+		active[i].measure(ctx, max(1, w.threads/len(active)))
 		statuses[i] = active[i].status
 	})
 }

@@ -45,11 +45,20 @@ func (s *State) Restart(groups [][]int32) {
 	s.Pending = s.Support(groups)
 }
 
-// CanRise reports whether β, which lies between 0 and the bound, is an up variable.
-func CanRise(beta, bound float64) bool { return beta < bound || beta < 0 }
+// Urgency returns −g if a variable is an up one and g if it is a down one, and
+// otherwise −Inf. It has no branch, as that would be mispredicted in every scan.
+func Urgency(beta, bound, g float64) (rise, fall float64) {
+	return barred[bit(beta < bound)|bit(beta < 0)] - g, barred[bit(beta > bound)|bit(beta > 0)] + g
+}
 
-// CanFall reports whether β is a down variable.
-func CanFall(beta, bound float64) bool { return beta > bound || beta > 0 }
+var barred = [2]float64{math.Inf(-1), 0}
+
+func bit(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
 
 // Free reports whether variable v is on neither of its bounds.
 func (s *State) Free(v int) bool { return s.Beta[v] != 0 && s.Beta[v] != s.Bound[v] }
@@ -63,25 +72,35 @@ type Extremes struct {
 }
 
 // Gap returns the worst KKT violation.
-func (e *Extremes) Gap() float64 { return max(0, e.Down[0]-e.Up[0], e.Down[1]-e.Up[1]) }
+func (e Extremes) Gap() float64 { return max(0, e.Down[0]-e.Up[0], e.Down[1]-e.Up[1]) }
 
 // Extremes measures the state.
-func (s *State) Extremes() Extremes {
-	up, down := [2]float64{math.Inf(1), math.Inf(1)}, [2]float64{math.Inf(-1), math.Inf(-1)}
-	check := 0.0
-	beta, bound := s.Beta[:len(s.Gradient)], s.Bound[:len(s.Gradient)]
-	for v, g := range s.Gradient {
-		side := s.Side(v)
+func (s *State) Extremes() Extremes { return s.ExtremesOf(0, len(s.Gradient)) }
+
+// ExtremesOf measures the variables from lo to hi.
+func (s *State) ExtremesOf(lo, hi int) Extremes {
+	none := [2]float64{math.Inf(-1), math.Inf(-1)}
+	up, down, check := none, none, 0.0
+	for v := lo; v < hi; v++ {
+		side, g := s.Side(v), s.Gradient[v]
+		rise, fall := Urgency(s.Beta[v], s.Bound[v], g)
 		check += 0 * g // NaN unless g is finite
-		if g < up[side] && CanRise(beta[v], bound[v]) {
-			up[side] = g
+		if rise > up[side] {
+			up[side] = rise
 		}
-		if g > down[side] && CanFall(beta[v], bound[v]) {
-			down[side] = g
+		if fall > down[side] {
+			down[side] = fall
 		}
 	}
-	up[0] += check
-	return Extremes{up, down}
+	return Extremes{[2]float64{check - up[0], -up[1]}, down}
+}
+
+// With returns the extremes of e's variables and other's together.
+func (e Extremes) With(other Extremes) Extremes {
+	for side := range e.Up {
+		e.Up[side], e.Down[side] = min(e.Up[side], other.Up[side]), max(e.Down[side], other.Down[side])
+	}
+	return e
 }
 
 // Objective returns ½βᵀKβ + qᵀβ.
