@@ -1,7 +1,6 @@
 package dataset
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -25,20 +24,24 @@ const mostRemembered = 1024
 
 // NewLabels groups one label for each row into classes.
 func NewLabels(labels []string) Labels {
-	var names []string
 	codes := make([]int32, len(labels))
-	bySpelling := map[string]int32{}
+	var spellings vocabulary
 	for i, label := range labels {
-		code, seen := bySpelling[label]
-		if !seen {
-			code, names = int32(len(names)), append(names, label)
-			if len(bySpelling) < mostRemembered {
-				bySpelling[label] = code
-			}
+		code, _ := spellings.code(label)
+		if code == mostRemembered {
+			return sortRows(labels, codes)
 		}
-		codes[i] = code
+		codes[i] = int32(code)
 	}
-	return sortClasses(names, codes)
+	return sortClasses(spellings.words, codes)
+}
+
+// sortRows is sortClasses with a name for each row. It overwrites codes.
+func sortRows(labels []string, codes []int32) Labels {
+	for i := range codes {
+		codes[i] = int32(i)
+	}
+	return sortClasses(labels, codes)
 }
 
 // Number is any integer or floating-point type.
@@ -134,60 +137,4 @@ func classOf(label string) class {
 		c.text = strings.TrimLeft(label, "+-0")
 	}
 	return c
-}
-
-// sortClasses merges names of one class into the first, puts the classes in order,
-// and renumbers codes in place to match.
-func sortClasses(names []string, codes []int32) Labels {
-	// An entry's value is +Inf for a word. Only from 2⁵³ up does text break a tie.
-	type entry struct {
-		value float64
-		name  int32
-	}
-	entries := make([]entry, len(names))
-	onAllCores(len(names), entriesPerTask, func(lo, hi int) {
-		for i := lo; i < hi; i++ {
-			entries[i] = entry{math.Inf(1), int32(i)}
-			if value, ok := parsePlain(names[i]); ok {
-				entries[i].value = value
-			}
-		}
-	})
-	compare := func(a, b entry) int {
-		switch {
-		case a.value < b.value:
-			return -1
-		case a.value > b.value:
-			return 1
-		case math.IsInf(a.value, 1):
-			return cmp.Compare(names[a.name], names[b.name])
-		case math.Abs(a.value) < 1<<53:
-			return 0
-		case a.value < 0:
-			a, b = b, a
-		}
-		return cmp.Compare(classOf(names[a.name]).text, classOf(names[b.name]).text)
-	}
-	slices.SortFunc(entries, compare)
-
-	// firsts holds each class's first name, and classes each name's place in firsts.
-	firsts, classes := make([]int32, 0, len(names)), make([]int32, len(names))
-	for k, e := range entries {
-		if k == 0 || compare(entries[k-1], e) != 0 {
-			firsts = append(firsts, e.name)
-		}
-		last := len(firsts) - 1
-		firsts[last], classes[e.name] = min(firsts[last], e.name), int32(last)
-	}
-	if len(entries) > 0 && math.IsInf(entries[len(entries)-1].value, 1) {
-		slices.SortFunc(firsts, func(i, j int32) int { return cmp.Compare(names[i], names[j]) })
-	}
-	sorted, rank := make([]string, len(firsts)), make([]int32, len(firsts))
-	for place, i := range firsts {
-		sorted[place], rank[classes[i]] = names[i], int32(place)
-	}
-	for i, code := range codes {
-		codes[i] = rank[classes[code]]
-	}
-	return Labels{Names: sorted, Codes: codes}
 }

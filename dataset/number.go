@@ -20,37 +20,6 @@ func parseLong(text string) (float64, bool) {
 	return value, err == nil && finite(value) && strings.IndexByte(text, '_') < 0
 }
 
-var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
-
-// scanDecimal reads the start of text as a decimal of 1 to 15 digits with no
-// exponent, and returns where it ends, or 0. Its digits and its power of ten are
-// both exact in float64, so their quotient is rounded as strconv would round it.
-func scanDecimal(text string) (value float64, end int) {
-	var whole int64
-	sign := 1.0
-	if text != "" && text[0] == '-' {
-		sign, end = -1, 1
-	}
-	start := end
-	for ; end < len(text) && text[end]-'0' <= 9; end++ {
-		whole = 10*whole + int64(text[end]-'0')
-	}
-	digits, decimals := end-start, 0
-	if end < len(text) && text[end] == '.' {
-		for end++; end < len(text) && text[end]-'0' <= 9; end++ {
-			whole = 10*whole + int64(text[end]-'0')
-			decimals++
-		}
-	}
-	if digits += decimals; digits == 0 || digits >= len(powersOfTen) {
-		return 0, 0
-	}
-	if decimals == 0 {
-		return sign * float64(whole), end
-	}
-	return sign * float64(whole) / powersOfTen[decimals], end
-}
-
 func isDigits(text string) bool {
 	for i := range len(text) {
 		if text[i] < '0' || text[i] > '9' {

@@ -39,6 +39,7 @@ type part struct {
 
 	// labels has one entry for each row, empty if the row has none.
 	labels                       []string
+	labelText                    strings.Builder // copies, so that the block's text can be freed
 	spellings                    map[string]string
 	firstLabelled, firstBare     int // line numbers, or 0
 	hasNumberLabel, hasWordLabel bool
@@ -57,24 +58,25 @@ func (p *part) addLabel(line int, label string, doubtful bool) error {
 		return nil
 	}
 	p.firstLabelled = cmp.Or(p.firstLabelled, line)
-	spelling, seen := p.spellings[label]
-	if !seen {
-		if err := checkName(label); err != nil {
-			return fmt.Errorf("line %d: the label %w", line, err)
+	if len(p.spellings) < mostRemembered {
+		if spelling, seen := p.spellings[label]; seen {
+			p.labels = append(p.labels, spelling)
+			return nil
 		}
-		switch _, isNumber := parsePlain(label); {
-		case isNumber:
-			p.hasNumberLabel = true
-		case !doubtful && !isMissing(label):
-			p.hasWordLabel = true
-		case p.doubt == nil:
-			p.doubt = fmt.Errorf("line %d: the label %s is not a number, as the others are", line, quote(label))
-		}
-		// A copy, so that the block's text can be freed.
-		spelling = strings.Clone(label)
-		if !doubtful && len(p.spellings) < mostRemembered {
-			p.spellings[spelling] = spelling
-		}
+	}
+	if _, isNumber := parsePlain(label); isNumber {
+		p.hasNumberLabel = true
+	} else if err := checkName(label); err != nil {
+		return fmt.Errorf("line %d: the label %w", line, err)
+	} else if !doubtful && !isMissing(label) {
+		p.hasWordLabel = true
+	} else if p.doubt == nil {
+		p.doubt = fmt.Errorf("line %d: the label %s is not a number, as the others are", line, quote(label))
+	}
+	p.labelText.WriteString(label)
+	spelling := p.labelText.String()[p.labelText.Len()-len(label):]
+	if !doubtful && len(p.spellings) < mostRemembered {
+		p.spellings[spelling] = spelling
 	}
 	p.labels = append(p.labels, spelling)
 	return nil

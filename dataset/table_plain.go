@@ -33,7 +33,8 @@ func (t *table) addPlainRow(number int, line string, p *part) bool {
 	values, label, mark := p.values, "", t.separator[0]
 	for j, role := range t.plain {
 		value, end := scanDecimal(line)
-		if end == 0 || end < len(line) && line[end] != mark {
+		plain := end > 0 && (end == len(line) || line[end] == mark)
+		if !plain {
 			if end = strings.IndexByte(line, mark); end < 0 {
 				end = len(line)
 			}
@@ -49,11 +50,13 @@ func (t *table) addPlainRow(number int, line string, p *part) bool {
 		case featureRole:
 			values = append(values, value)
 		case labelRole:
-			label = strings.TrimSpace(line[:end])
+			if label = line[:end]; !plain {
+				label = t.respell(strings.TrimSpace(label))
+			}
 		}
 		line = line[min(end+1, len(line)):]
 	}
-	if p.addLabel(number, t.respell(label), false) != nil {
+	if p.addLabel(number, label, false) != nil {
 		return false
 	}
 	p.values = values

@@ -10,7 +10,8 @@ import (
 // parse adds a block's data rows to p.
 func (t *table) parse(b block, p *part) error {
 	// Each value takes a separator at the least.
-	p.values = make([]float64, 0, min((strings.Count(b.text, "\n")+1)*len(t.features), len(b.text)+1))
+	rows := min(strings.Count(b.text, "\n"), len(b.text)/max(1, len(t.features))) + 1
+	p.values, p.labels = make([]float64, 0, rows*len(t.features)), make([]string, 0, rows)
 	if t.hasOneHot() {
 		p.categories = make([]vocabulary, len(t.features))
 	}
