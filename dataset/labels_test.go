@@ -1,6 +1,9 @@
 package dataset
 
 import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -19,6 +22,29 @@ func TestLabelsGroupAndSort(t *testing.T) {
 		wantEqual(t, "names of "+c.labels, l.Names, strings.Fields(c.names))
 		wantEqual(t, "rows of "+c.labels, spelled(l), c.rows)
 	}
+}
+
+func TestManyLabelsSortByValue(t *testing.T) {
+	random, values := rand.New(rand.NewPCG(1, 0)), make([]float64, 5*mostRemembered)
+	for i := range values {
+		values[i] = float64(random.IntN(200)-100) + 1e-12*float64(random.IntN(20))
+	}
+	l := NumericLabels(values)
+	wantEqual(t, "rows", must(l.Numbers())(t), values)
+	slices.Sort(values)
+	values = slices.Compact(values)
+	wantEqual(t, "classes", len(l.Names), len(values))
+	for code, name := range l.Names {
+		wantEqual(t, "name", name, fmt.Sprint(values[code]))
+	}
+}
+
+func TestKeepClassesFillsFromThoseClassesInTraining(t *testing.T) {
+	const text = "x,y\n1,a\nNA,a\n3,b\n50,c\n"
+	train := must(must(readString(t, text, ReadOptions{Missing: "mean"}))(t).KeepClasses([]string{"a", "b"}))(t)
+	wantSet(t, train, [][]float64{{1}, {2}, {3}}, "a|a|b")
+	test := must(must(readString(t, text, ReadOptions{Like: new(train.Schema())}))(t).KeepClasses([]string{"a"}))(t)
+	wantSet(t, test, [][]float64{{1}, {2}}, "a|a")
 }
 
 func TestNumericLabels(t *testing.T) {

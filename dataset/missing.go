@@ -59,6 +59,7 @@ func (s *Set) settleMissing(o ReadOptions) (*Set, error) {
 		}
 		return nil, fmt.Errorf("feature %s has no mean to fill it with; leave it out with --ignore-columns", name)
 	}
+	s.ownMeans = true
 	s.fill(m, meansOf(known))
 	return s, nil
 }

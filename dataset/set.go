@@ -30,6 +30,8 @@ type Set struct {
 
 	// filled marks the entries of X that were missing, or is nil if none was.
 	filled []bool
+	// ownMeans says that they were filled from these rows, and not from a model's.
+	ownMeans bool
 	// layout holds the parts of the schema that the fields above do not.
 	layout Schema
 }
@@ -64,7 +66,7 @@ func (s *Set) Take(rows []int32) *Set {
 }
 
 // KeepClasses returns the rows that belong to the named classes. A name that no
-// row has is an error.
+// row has is an error. In training data, missing values get the means of those rows.
 func (s *Set) KeepClasses(names []string) (*Set, error) {
 	if s.Labels.Codes == nil {
 		return nil, errors.New("cannot select classes from data with no labels")
@@ -82,6 +84,9 @@ func (s *Set) KeepClasses(names []string) (*Set, error) {
 		if keep[code] {
 			rows = append(rows, int32(i))
 		}
+	}
+	if s.ownMeans {
+		s = s.Refill(rows)
 	}
 	return s.Take(rows), nil
 }
