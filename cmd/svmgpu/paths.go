@@ -30,8 +30,11 @@ func outputFile(c *cli.Context, flag string, inputs ...string) (string, error) {
 }
 
 // refuseOverwrite reports an output that is one of a command's other files under any
-// name, or the labels beside one.
+// name, or the labels beside one. It also refuses "-", which would make a file.
 func refuseOverwrite(flag, output string, others ...string) error {
+	if output == "-" {
+		return usagef("%s takes a file's name, and - is only for standard input", flag)
+	}
 	for _, other := range others {
 		for _, path := range []string{other, dataset.LabelsFile(other)} {
 			if output != "" && path != "" && sameFile(output, path) {
@@ -42,11 +45,15 @@ func refuseOverwrite(flag, output string, others ...string) error {
 	return nil
 }
 
-// sameFile holds for equal paths even before their file exists.
-func sameFile(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return filepath.Clean(a) == filepath.Clean(b) || errA == nil && errB == nil && os.SameFile(first, second)
+// sameFile holds for equal paths even before their file exists. other may be "-".
+func sameFile(output, other string) bool {
+	first, errA := os.Stat(output)
+	second, errB := os.Stat(other)
+	if other == dataset.StandardInput {
+		second, errB = os.Stdin.Stat()
+		return errA == nil && errB == nil && first.Mode().IsRegular() && os.SameFile(first, second)
+	}
+	return filepath.Clean(output) == filepath.Clean(other) || errA == nil && errB == nil && os.SameFile(first, second)
 }
 
 // replaceableFile follows path's links, and checks that a new file can be renamed

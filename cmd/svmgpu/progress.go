@@ -45,3 +45,18 @@ func (b progressBar) update(p svm.Progress) {
 }
 
 func (b progressBar) erase() { _ = b.bar.Finish() }
+
+// patience is how long a fit on unscaled features runs in silence.
+const patience = 10 * time.Second
+
+// adviseWhenSlow stands in for the bar's advice where there is no bar. It writes one
+// line, at the first progress after the given time.
+func adviseWhenSlow(w io.Writer, after time.Time) func(svm.Progress) {
+	advised := false
+	return func(p svm.Progress) {
+		if !advised && time.Now().After(after) {
+			advised = true
+			notef(w, "still at a gap of %.2g: unscaled features can take very long, so try --scale standard, or set --max-time", p.Gap)
+		}
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -115,6 +116,9 @@ func (t *training) equip(o svm.Options, fits int) svm.Options {
 func (t *training) showProgress() (update func(svm.Progress), erase func()) {
 	bar := newProgressBar(t.stderr, isTerminal(t.stderr))
 	bar.advice = t.advice
+	if t.advice != "" && !isTerminal(t.stderr) {
+		return adviseWhenSlow(t.stderr, time.Now().Add(patience)), bar.erase
+	}
 	return bar.update, bar.erase
 }
 
