@@ -1,5 +1,6 @@
 // Package simd holds the CPU's micro-kernels: generated assembly for AVX2 and
-// AVX-512, and a portable twin of each, which is also its specification.
+// AVX-512, written products for NEON, and a portable twin of each, which is also its
+// specification.
 //
 // The assembly checks no bounds. The build tag "purego" leaves it out.
 package simd
