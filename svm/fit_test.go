@@ -29,7 +29,7 @@ func TestFitRefusesImpossibleOptions(t *testing.T) {
 		"time limit":              {MaxTime: -1},
 		"threads must be":         {Threads: -1},
 		"budget must be positive": {Memory: -1},
-		"the memory budget":  {Memory: 1000},
+		"the memory budget":       {Memory: 1000},
 		"unknown scaling":         {Scaling: 99},
 	} {
 		_, _, err := svm.Fit(t.Context(), blobs(20, 2), o)
