@@ -18,7 +18,8 @@ type shares struct {
 	tiles   int   // how many working sets may be solved at once
 	states  int64 // for the problems of a wave
 	saved   int64 // for the tiles that they keep between rounds
-	cache   int64
+	encoded int64 // for the memo
+	cache   int64 // or the Gram matrix
 }
 
 func (v *variant[T]) divide(rows *operand.Rows, room int64) shares {
@@ -35,7 +36,8 @@ func (v *variant[T]) divide(rows *operand.Rows, room int64) shares {
 		threads: threads,
 		tiles:   int(min(int64(threads), max(1, eighth/tileBytes(size)))),
 		states:  2 * eighth,
-		saved:   eighth,
+		saved:   eighth * 3 / 4,
+		encoded: eighth / 4,
 		cache:   3 * eighth,
 	}
 }

@@ -56,6 +56,13 @@ func (w *workspace[T]) openCache() error {
 	return w.arena.reserve(int(min(most, w.cache)) / view.Size[T]())
 }
 
+func (w *workspace[T]) closeCache() {
+	w.arena.free()
+	for g := range w.groups {
+		w.groups[g].cache = rowCache{}
+	}
+}
+
 func (w *workspace[T]) emptyCache() {
 	w.arena.used = 0
 	for g := range w.groups {

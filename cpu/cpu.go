@@ -43,17 +43,17 @@ func New(options Options) *Backend {
 			addVariant(b, options, isa.Name+"-int8", dense(operand.Int8), single, isa.Quads, quads)
 		}
 		addVariant(b, options, isa.Name+"-int16", dense(operand.Int8), single, isa.Pairs, pairs)
-		addVariant(b, options, isa.Name+"-float32", dense(operand.Float32), single, single.Product, floats)
-		addVariant(b, options, isa.Name+"-float64", dense(operand.Float64), double, double.Product, floats)
-		addVariant(b, options, isa.Name+"-float64-direct", dense(operand.Direct), double, double.Distance, floats)
+		addVariant(b, options, isa.Name+"-float32", dense(operand.Float32), single, single.Product, reals)
+		addVariant(b, options, isa.Name+"-float64", dense(operand.Float64), double, double.Product, reals)
+		addVariant(b, options, isa.Name+"-float64-direct", dense(operand.Direct), double, double.Distance, reals)
 	}
 	// The other layouts' products are plain Go, around the best instruction set's.
 	sparse := func(p operand.Precision) operand.Format { return operand.Format{Layout: operand.Sparse, Precision: p} }
 	single, double := &sets[0].Float32, &sets[0].Float64
-	addVariant(b, options, "sparse-float32", sparse(operand.Float32), single, nil, floats)
-	addVariant(b, options, "sparse-float64", sparse(operand.Float64), double, nil, floats)
-	addVariant(b, options, "sparse-float64-direct", sparse(operand.Direct), double, nil, floats)
-	addVariant(b, options, "table-float64", operand.Format{Layout: operand.Table, Precision: operand.Float64}, double, nil, floats)
+	addVariant(b, options, "sparse-float32", sparse(operand.Float32), single, nil, reals)
+	addVariant(b, options, "sparse-float64", sparse(operand.Float64), double, nil, reals)
+	addVariant(b, options, "sparse-float64-direct", sparse(operand.Direct), double, nil, reals)
+	addVariant(b, options, "table-float64", operand.Format{Layout: operand.Table, Precision: operand.Float64}, double, nil, reals)
 	slices.SortStableFunc(b.variants, func(a, b solver.Variant) int {
 		return cmp.Or(cmp.Compare(a.Format().Layout, b.Format().Layout), cmp.Compare(a.Format().Precision, b.Format().Precision))
 	})

@@ -3,6 +3,7 @@ package cpu
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 
 	"github.com/svmgpu/svmgpu/internal/operand"
 	"github.com/svmgpu/svmgpu/internal/simd"
@@ -14,9 +15,9 @@ import (
 type packing int
 
 const (
-	floats packing = 1
-	pairs  packing = 2
-	quads  packing = 4
+	reals packing = 1
+	pairs packing = 2
+	quads packing = 4
 )
 
 // words returns the length of a packed row. For the sparse layout it is the mean.
@@ -24,8 +25,13 @@ func (v *variant[T]) words(e *operand.Encoding) int { return ceilDiv(e.Length, i
 
 // encode writes a row's words to dst, and zeroes the rest of it.
 func (p *packer[T]) encode(row int32, dst []T) {
-	if p.packing == floats {
-		operand.Floats(p.rows, int(row), p.buf, dst)
+	if p.packing == reals {
+		if words := p.memo.get(row, p.depth); words != nil {
+			clear(dst[copy(dst, words):])
+		} else {
+			operand.Floats(p.rows, int(row), p.buf, dst)
+			p.memo.put(row, dst[:p.depth])
+		}
 		return
 	}
 	codes, out := p.rows.Bytes(int(row)), view.As[uint8](dst)
@@ -117,24 +123,53 @@ func (p *packer[T]) denseStrip(s *strip[T], rows []int32) {
 			}
 		}
 		out := s.words[first/p.Columns*p.Columns*p.depth+first%p.Columns:]
-		transposeFour(out, p.Columns, p.flat, p.depth, p.depth)
+		transpose(out, p.Columns, p.flat, p.depth, group, p.depth)
 	}
 }
 
-// denseDots multiplies one panel of a by all of b's.
-func (p *packer[T]) denseDots(a *block[T], first int, b *strip[T], out []T, stride int) {
+// A deep product goes slab by slab, so that the strip's part stays in the L2 cache.
+// Integer sums are exact only if they are taken whole, and are a quarter as deep.
+const slabBytes = 3 << 10
+
+// slab is a range of words.
+type slab struct{ lo, hi int32 }
+
+// leadingDots multiplies a by b in every slab but the last, which it returns.
+func (p *packer[T]) leadingDots(a *block[T], b *strip[T], out []T, stride int) slab {
+	slabs := 1
+	if p.packing == reals {
+		slabs = max(1, (p.depth*view.Size[T]()+slabBytes/2)/slabBytes)
+	}
+	nth := func(k int) slab { return slab{int32(k * p.depth / slabs), int32((k + 1) * p.depth / slabs)} }
+	for k := range slabs - 1 {
+		for first := 0; first < len(a.rows); first += p.Rows {
+			p.denseDots(a, first, nth(k), b, out[first*stride:], stride)
+		}
+	}
+	return nth(slabs - 1)
+}
+
+// denseDots multiplies one panel of a by all of b's, within a slab. It adds to out
+// unless the slab is the first.
+func (p *packer[T]) denseDots(a *block[T], first int, s slab, b *strip[T], out []T, stride int) {
 	words, live := a.words[first*a.stride:], a.live[first/p.Rows]
-	for c := 0; c < len(b.rows); c += p.Columns {
-		p.multiply(words, a.stride, live, b.words[c*p.depth:], out[c:], stride)
+	if int(s.hi-s.lo) < p.depth {
+		lo, _ := slices.BinarySearch(live, s.lo)
+		hi, _ := slices.BinarySearch(live, s.hi)
+		live = live[lo:hi]
 	}
-}
-
-// transposeFour copies the first count elements of four rows of src into the first
-// four columns of dst.
-func transposeFour[T simd.Float](dst []T, dstStride int, src []T, srcStride, count int) {
-	a, b, c, d := src[:count], src[srcStride:][:count], src[2*srcStride:][:count], src[3*srcStride:][:count]
-	for k := range a {
-		out := dst[k*dstStride : k*dstStride+4]
-		out[0], out[1], out[2], out[3] = a[k], b[k], c[k], d[k]
+	into, intoStride := out, stride
+	if s.lo > 0 {
+		p.flat = resize(p.flat, p.Rows*stripRows)
+		into, intoStride = p.flat, stripRows
+	}
+	for c := 0; c < len(b.rows); c += p.Columns {
+		p.multiply(words, a.stride, live, b.words[c*p.depth:], into[c:], intoStride)
+	}
+	for r := 0; s.lo > 0 && r < p.Rows; r++ {
+		sums := out[r*stride:][:len(b.rows)]
+		for c, part := range into[r*stripRows:][:len(sums)] {
+			sums[c] += part
+		}
 	}
 }

@@ -60,7 +60,7 @@ func (w *workspace[T]) solveSet(ctx context.Context, s *setSolver[T], c crew, p 
 		s.set = append(s.set[:0], task.Members...)
 	} else {
 		s.lists = resize(s.lists, c.threads)
-		if s.set, err = p.pick(ctx, append(s.set[:0], p.kept...), task.Fresh, s.lists); err != nil {
+		if s.set, err = p.pick(ctx, append(s.set[:0], p.kept...), task, s.lists); err != nil {
 			return err
 		}
 	}
@@ -93,7 +93,7 @@ func (w *workspace[T]) bookSolvers(elapsed time.Duration) {
 			for stage, d := range s.spent {
 				spent[stage] += float64(d)
 			}
-			w.work.KernelValues += s.tile.computed.Swap(0)
+			w.countValues(s.tile.computed.Swap(0))
 			s.spent = [3]time.Duration{}
 		}
 	}
@@ -117,6 +117,7 @@ func (p *problem[T]) commit(set []int32, beta []float64, keep int) (places []int
 			places = append(places, int32(place))
 		}
 	}
+	p.strays = p.strays || len(places) > keep
 	places = places[max(0, len(places)-keep):]
 	p.kept = p.kept[:0]
 	for _, place := range places {

@@ -33,6 +33,10 @@ type strip[T simd.Float] struct {
 
 	words []T // the dense layout
 
+	// In a Gram matrix.
+	places      []int32
+	consecutive bool
+
 	sparseRows[T]
 }
 
@@ -42,9 +46,11 @@ type packer[T simd.Float] struct {
 	rows  *operand.Rows
 	depth int // words in a row
 	buf   []float64
-	flat  []T      // some rows, before they are transposed
+	flat  []T      // some rows before they are transposed, or a slab's products
 	union []uint64 // the bits set in any of a panel's rows
 	table columnTable[T]
+	gram  *gram[T] // if set, it has every product
+	memo  *memo[T] // or nil
 }
 
 func (v *variant[T]) newPacker(rows *operand.Rows) *packer[T] {
@@ -58,10 +64,11 @@ func (p *packer[T]) packBlock(b *block[T], rows []int32) {
 		scale, offset := p.rows.Terms(int(row))
 		b.terms[r] = [2]T{T(scale), T(offset)}
 	}
-	switch p.format.Layout {
-	case operand.Dense:
+	switch {
+	case p.gram != nil:
+	case p.format.Layout == operand.Dense:
 		p.denseBlock(b, rows)
-	case operand.Sparse:
+	case p.format.Layout == operand.Sparse:
 		p.gather(&b.sparseRows, rows)
 	}
 }
@@ -76,10 +83,12 @@ func (p *packer[T]) packStrip(s *strip[T], rows []int32) {
 		scale, offset := p.rows.Terms(int(row))
 		s.scales[r], s.offsets[r] = T(scale), T(offset)
 	}
-	switch p.format.Layout {
-	case operand.Dense:
+	switch {
+	case p.gram != nil:
+		p.gram.locate(s)
+	case p.format.Layout == operand.Dense:
 		p.denseStrip(s, rows)
-	case operand.Sparse:
+	case p.format.Layout == operand.Sparse:
 		p.gather(&s.sparseRows, rows)
 	}
 }

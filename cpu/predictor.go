@@ -20,10 +20,14 @@ type predictor[T simd.Float] struct {
 	blocks  []block[T]
 	runs    [][]run
 	scratch sync.Pool
+	gram    *gram[T] // if it has the vectors and the rows to come
 }
 
 // Predict implements [solver.Variant].
 func (v *variant[T]) Predict(ctx context.Context, vectors *operand.Rows, sums []solver.Sum) (solver.Predictor, error) {
+	if collapses(vectors, len(sums)) {
+		return newLinearPredictor(ctx, v.Threads, vectors, sums)
+	}
 	size := int64(vectors.Count) * v.rowBytes(vectors.Encoding)
 	for _, sum := range sums {
 		size += int64(len(sum.Coef) * view.Size[simd.Term]())
@@ -37,35 +41,46 @@ func (v *variant[T]) Predict(ctx context.Context, vectors *operand.Rows, sums []
 		}
 		p.threads = int(min(int64(v.Threads), max(1, (budget-size)/each)))
 	}
+	if err := p.pack(ctx, vectors, sequence(0, vectors.Count), sums); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// pack takes the vectors to be the listed rows of x.
+func (p *predictor[T]) pack(ctx context.Context, x *operand.Rows, vectors []int32, sums []solver.Sum) error {
 	for s, sum := range sums {
 		for k, index := range sum.Index {
 			p.runs = addTerm(p.runs, s, int(index), sum.Coef[k])
 		}
 	}
 	p.blocks = make([]block[T], len(p.runs))
-	err := parallel.For(ctx, p.threads, len(p.blocks), func(_, b int) {
-		v.newPacker(vectors).packBlock(&p.blocks[b], sequence(b*blockRows, min(blockRows, vectors.Count-b*blockRows)))
+	return parallel.For(ctx, p.threads, len(p.blocks), func(_, b int) {
+		packer := p.newPacker(x)
+		packer.gram = p.gram
+		packer.packBlock(&p.blocks[b], vectors[b*blockRows:min((b+1)*blockRows, len(vectors))])
 	})
-	if err != nil {
-		return nil, err
-	}
-	return p, nil
 }
 
-// Evaluate gives each thread a strip of rows at a time.
+// Evaluate implements [solver.Predictor].
 func (p *predictor[T]) Evaluate(ctx context.Context, x *operand.Rows, first, count int, values []float64) error {
+	return p.evaluate(ctx, x, sequence(first, count), values)
+}
+
+// evaluate gives each thread a strip of the listed rows at a time.
+func (p *predictor[T]) evaluate(ctx context.Context, x *operand.Rows, at []int32, values []float64) error {
 	clear(values)
-	return parallel.Ranges(ctx, p.threads, count, stripRows, func(_, lo, hi int) {
+	return parallel.Ranges(ctx, p.threads, len(at), stripRows, func(_, lo, hi int) {
 		s, _ := p.scratch.Get().(*scratch[T])
 		if s == nil {
 			s = p.newScratch(x)
 		}
-		s.rows, s.buf = x, x.X.NewBuffer()
-		s.packStrip(&s.right, sequence(first+lo, hi-lo))
+		s.rows, s.buf, s.gram = x, x.X.NewBuffer(), p.gram
+		s.packStrip(&s.right, at[lo:hi])
 		for b := 0; b < len(p.blocks) && ctx.Err() == nil; b++ {
 			s.kernelValues(&p.blocks[b], &s.right, s.values, stripRows)
 			for _, run := range p.runs[b] {
-				p.accumulate(values[run.target*count:][lo:hi], s.values, run.terms, s.spare)
+				p.accumulate(values[run.target*len(at):][lo:hi], s.values, run.terms, s.spare)
 			}
 		}
 		s.rows = nil

@@ -2,6 +2,7 @@ package cpu
 
 import (
 	"context"
+	"math"
 	"slices"
 	"sync"
 
@@ -34,11 +35,17 @@ func (p *problem[T]) measure(ctx context.Context, threads int) {
 
 // pick appends to set the most urgent variables outside it, as [solver.Task] asks.
 // lists has room for the candidates of each thread.
-func (p *problem[T]) pick(ctx context.Context, set []int32, fresh int, lists [][4]shortlist) ([]int32, error) {
+func (p *problem[T]) pick(ctx context.Context, set []int32, task solver.Task, lists [][4]shortlist) ([]int32, error) {
 	count := 2 * p.Sides()
+	fresh, slack := task.Fresh, math.Inf(1)
+	if task.Narrow {
+		slack = p.status.Gap() / 4
+	}
+	bar := func(opposite float64) float64 { return min(opposite, math.MaxFloat64) - slack }
 	for part := range lists {
-		for l := range count {
-			lists[part][l].reset(fresh / count)
+		for side := range p.Sides() {
+			lists[part][2*side].reset(fresh/count, bar(-p.status.Down[side]))
+			lists[part][2*side+1].reset(fresh/count, bar(p.status.Up[side]))
 		}
 	}
 	err := p.scan(ctx, len(lists), func(part, lo, hi int) {

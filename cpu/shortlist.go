@@ -1,7 +1,5 @@
 package cpu
 
-import "math"
-
 type candidate struct {
 	urgency  float64
 	variable int32
@@ -20,7 +18,9 @@ type shortlist struct {
 	bar        float64 // what a candidate must exceed
 }
 
-func (s *shortlist) reset(quota int) { *s = shortlist{s.candidates[:0], max(1, quota), math.Inf(-1)} }
+func (s *shortlist) reset(quota int, bar float64) {
+	*s = shortlist{s.candidates[:0], max(1, quota), bar}
+}
 
 func (s *shortlist) add(c candidate) {
 	if s.candidates = append(s.candidates, c); len(s.candidates) == 2*s.quota {

@@ -71,18 +71,7 @@ func (w *workspace[T]) fillTile(ctx context.Context, t *tile[T], c crew, p *prob
 	if err != nil {
 		return err
 	}
-	return parallel.Ranges(ctx, c.threads, fresh, stripRows/2, func(_, lo, hi int) { t.mirror(old+lo/stripRows*stripRows, old+lo, old+hi) })
-}
-
-// mirror fills the first count columns of rows lo to hi from the transposed places.
-func (t *tile[T]) mirror(count, lo, hi int) {
-	c := 0
-	for ; c+4 <= count; c += 4 {
-		transposeFour(t.values[lo*t.stride+c:], t.stride, t.values[c*t.stride+lo:], t.stride, hi-lo)
-	}
-	for ; c < count; c++ {
-		for r := lo; r < hi; r++ {
-			t.values[r*t.stride+c] = t.values[c*t.stride+r]
-		}
-	}
+	return parallel.Ranges(ctx, c.threads, fresh, stripRows/2, func(_, lo, hi int) {
+		transpose(t.values[(old+lo)*t.stride:], t.stride, t.values[old+lo:], t.stride, old+lo/stripRows*stripRows, hi-lo)
+	})
 }

@@ -1,7 +1,9 @@
 package cpu
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/svmgpu/svmgpu/internal/parallel"
@@ -38,7 +40,7 @@ func (w *workspace[T]) update(ctx context.Context, active []*problem[T]) error {
 	strips := 0
 	for _, u := range updates {
 		strips += len(u.strips)
-		w.work.KernelValues += int64(len(u.missing)) * int64(u.count)
+		w.countValues(int64(len(u.missing)) * int64(u.count))
 	}
 	const maxStrips = 32 // whose packed rows stay in the last cache between blocks
 	most := min(ceilDiv(strips, 4*w.threads), maxStrips)
@@ -62,6 +64,9 @@ func (w *workspace[T]) planUpdates(ctx context.Context, active []*problem[T]) ([
 	defer w.work.Since("plan", time.Now())
 	var updates []*groupUpdate[T]
 	byGroup := make([]*groupUpdate[T], len(w.groups))
+	// Problems with like groups change like rows, which then stay in the L2 cache.
+	active = slices.Clone(active)
+	slices.SortStableFunc(active, func(a, b *problem[T]) int { return cmp.Compare(a.meanGroup(), b.meanGroup()) })
 	for _, p := range active {
 		first := 0
 		for _, g := range p.Groups {
@@ -101,8 +106,21 @@ func (w *workspace[T]) planUpdates(ctx context.Context, active []*problem[T]) ([
 	return updates, nil
 }
 
+func (p *problem[T]) meanGroup() (mean float64) {
+	for _, g := range p.Groups {
+		mean += float64(g)
+	}
+	return mean / float64(len(p.Groups))
+}
+
 func (p *problem[T]) listFree() {
 	p.free = p.free[:0]
+	if !p.strays && len(p.kept) > 0 {
+		for _, v := range p.kept {
+			p.free = append(p.free, p.row(v))
+		}
+		return
+	}
 	for v := range p.Beta {
 		if p.Free(v) {
 			p.free = append(p.free, p.row(int32(v)))
@@ -114,6 +132,7 @@ func (p *problem[T]) listFree() {
 type mark struct {
 	free    bool
 	missing int32 // its place among the missing rows, plus one
+	slot    int   // in the cache, plus one
 }
 
 // plan sorts the changes into hits and runs. marks has an entry for every row, and
@@ -124,11 +143,15 @@ func (u *groupUpdate[T]) plan(marks []mark) {
 			marks[row].free = true
 		}
 	}
+	for row, slot := range u.cache.slots {
+		marks[row].slot = slot + 1
+	}
+	u.hits = u.hits[:0]
 	for i := range u.targets {
-		t := &u.targets[i]
+		t, first := &u.targets[i], len(u.hits)
 		for k, row := range t.changes.Index {
-			if slot, ok := u.cache.slots[row]; ok {
-				t.hits = append(t.hits, simd.Term{Offset: slot, Weight: t.changes.Coef[k]})
+			if slot := marks[row].slot; slot > 0 {
+				u.hits = append(u.hits, simd.Term{Offset: slot - 1, Weight: t.changes.Coef[k]})
 				continue
 			}
 			if marks[row].missing == 0 {
@@ -137,8 +160,12 @@ func (u *groupUpdate[T]) plan(marks []mark) {
 			}
 			u.runs = addTerm(u.runs, i, int(marks[row].missing-1), t.changes.Coef[k])
 		}
+		t.hits = u.hits[first:]
 	}
-	u.cache.evict(func(row int32) bool { return marks[row].free })
+	u.cache.evict(func(row int32) bool {
+		marks[row].slot = 0
+		return marks[row].free
+	})
 	for _, t := range u.targets {
 		for _, row := range t.free {
 			marks[row] = mark{}

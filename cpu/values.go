@@ -18,15 +18,8 @@ func (p *packer[T]) kernelValues(a *block[T], b *strip[T], out []T, stride int) 
 	case kernel.Poly:
 		degree = f.Degree
 	}
-	gathered := p.format.Layout == operand.Sparse && p.format.Precision != operand.Direct
-	if gathered {
-		p.sparseDots(a, b, out, stride)
-	}
-	for first := 0; first < len(a.rows); first += p.Rows {
-		end, out := min(first+p.Rows, len(a.rows)), out[first*stride:]
-		if !gathered {
-			p.dots(a, first, end, b, out, stride)
-		}
+	p.dots(a, b, out, stride, func(first, end int) {
+		out := out[first*stride:]
 		finish(out, stride, len(b.scales), a.terms[first:end], b.scales, b.offsets, degree)
 		if f.Kind == kernel.Sigmoid {
 			for r := range end - first {
@@ -35,15 +28,34 @@ func (p *packer[T]) kernelValues(a *block[T], b *strip[T], out []T, stride int) 
 				}
 			}
 		}
+	})
+}
+
+// dots is kernelValues for the dot products. It calls done with each panel of a's
+// rows, while their products are in the nearest cache.
+func (p *packer[T]) dots(a *block[T], b *strip[T], out []T, stride int, done func(first, end int)) {
+	var panel func(first, end int)
+	switch {
+	case p.gram != nil:
+		panel = func(first, end int) { p.gram.lookUp(a.rows[first:end], b, out[first*stride:], stride) }
+	case p.format.Layout == operand.Dense:
+		last := p.leadingDots(a, b, out, stride)
+		panel = func(first, _ int) { p.denseDots(a, first, last, b, out[first*stride:], stride) }
+	case p.format.Layout == operand.Sparse && p.format.Precision != operand.Direct:
+		p.sparseDots(a, b, out, stride)
+		panel = func(int, int) {}
+	default:
+		panel = func(first, end int) { p.plainDots(a, first, end, b, out[first*stride:], stride) }
+	}
+	for first := 0; first < len(a.rows); first += p.Rows {
+		end := min(first+p.Rows, len(a.rows))
+		panel(first, end)
+		done(first, end)
 	}
 }
 
-// dots multiplies one panel of a, its rows from first to end, by b.
-func (p *packer[T]) dots(a *block[T], first, end int, b *strip[T], out []T, stride int) {
-	if p.format.Layout == operand.Dense {
-		p.denseDots(a, first, b, out, stride)
-		return
-	}
+// plainDots takes a's rows from first to end, and b's, one pair at a time.
+func (p *packer[T]) plainDots(a *block[T], first, end int, b *strip[T], out []T, stride int) {
 	for r := first; r < end; r++ {
 		out := out[(r-first)*stride:][:len(b.scales)]
 		clear(out)

@@ -19,8 +19,13 @@ type workspace[T simd.Float] struct {
 	rows     *operand.Rows
 	members  [][]int32 // each group's rows
 	groups   []group[T]
+	strips   []*strip[T] // of all the groups
 	problems []*problem[T]
 	arena    arena[T]
+	memo     *memo[T]
+	gram     *gram[T] // once it pays; the series owns it
+	series   *solver.Series
+	alone    solver.Series // for a batch that has none
 	scratch  []*scratch[T] // one for each thread, made on first use
 	solvers  []*setSolver[T]
 	packed   region[T]
@@ -33,6 +38,7 @@ type group[T simd.Float] struct {
 	count  int
 	strips []strip[T]
 	cache  rowCache
+	hits   []simd.Term // memory for those of its targets
 }
 
 // problem is a loaded problem.
@@ -43,6 +49,7 @@ type problem[T simd.Float] struct {
 
 	taken   []bool     // is in the working set, or kept for the next
 	kept    []int32    // variables, oldest first
+	strays  bool       // some free variables were not kept
 	saved   []T        // their kernel values among themselves, if there was room
 	changes solver.Sum // of β, by row, that the gradients have yet to take in
 	free    []int32    // the rows of the free variables
@@ -53,64 +60,6 @@ func (p *problem[T]) row(v int32) int32 {
 		return p.rows[int(v)-len(p.rows)]
 	}
 	return p.rows[v]
-}
-
-// Train implements [solver.Variant].
-func (v *variant[T]) Train(ctx context.Context, rows *operand.Rows, groups [][]int32) (solver.Workspace, error) {
-	w := &workspace[T]{variant: v, rows: rows, members: groups, shelves: [2]*shelf[T]{{}, {}}, scratch: make([]*scratch[T], v.Threads)}
-	if err := w.pack(ctx); err != nil {
-		w.Close()
-		return nil, err
-	}
-	return w, nil
-}
-
-// pack lays each group out as strips, and divides the memory that remains.
-func (w *workspace[T]) pack(ctx context.Context) error {
-	defer w.work.Since("pack", time.Now())
-	var strips []*strip[T]
-	padded := 0
-	w.groups = make([]group[T], len(w.members))
-	for g, members := range w.members {
-		w.groups[g] = group[T]{count: len(members), strips: make([]strip[T], ceilDiv(len(members), stripRows))}
-		for k := range w.groups[g].strips {
-			s := &w.groups[g].strips[k]
-			s.rows = members[k*stripRows : min(len(members), (k+1)*stripRows)]
-			strips = append(strips, s)
-		}
-		padded += roundUp(len(members), w.Columns)
-	}
-	depth := 0
-	if w.format.Layout == operand.Dense {
-		depth = w.words(w.rows.Encoding)
-	}
-	size, budget := int64(padded)*w.rowBytes(w.rows.Encoding)+w.rows.Size(), memory.Budget(w.Memory)
-	if err := memory.Check(float64(size), budget); err != nil {
-		return fmt.Errorf("packing %d rows of %d features %w", w.rows.Count, w.rows.Width, err)
-	}
-	w.shares = w.divide(w.rows, budget-size)
-	w.solvers = make([]*setSolver[T], w.tiles)
-	if err := w.packed.reserve(padded * depth); err != nil {
-		return err
-	}
-	words := w.packed.values
-	for _, s := range strips {
-		n := roundUp(len(s.rows), w.Columns) * depth
-		s.words, words = words[:n:n], words[n:]
-	}
-	if err := w.openCache(); err != nil {
-		return err
-	}
-	return parallel.For(ctx, w.threads, len(strips), func(worker, i int) {
-		w.scratchOf(worker).packStrip(strips[i], strips[i].rows)
-	})
-}
-
-func (w *workspace[T]) scratchOf(worker int) *scratch[T] {
-	if w.scratch[worker] == nil {
-		w.scratch[worker] = w.newScratch(w.rows)
-	}
-	return w.scratch[worker]
 }
 
 func (w *workspace[T]) WorkingSet() solver.WorkingSet { return w.limits }
@@ -152,6 +101,9 @@ func (w *workspace[T]) Load(ctx context.Context, states []*solver.State) ([]solv
 		return nil, err
 	}
 	w.work.Since("pack", start)
+	if err := w.tabulateIfItPays(ctx); err != nil {
+		return nil, err
+	}
 	return w.finishRound(ctx, w.problems)
 }
 
@@ -163,7 +115,12 @@ func (w *workspace[T]) Step(ctx context.Context, tasks []solver.Task) ([]solver.
 	if err := w.optimise(ctx, active, tasks); err != nil {
 		return nil, err
 	}
-	return w.finishRound(ctx, active)
+	statuses, err := w.finishRound(ctx, active)
+	// The Gram matrix takes several times as long as all before it, and cannot stop halfway.
+	if err == nil && len(tasks) > 0 && tasks[0].Deadline.IsZero() {
+		err = w.tabulateIfItPays(ctx)
+	}
+	return statuses, err
 }
 
 // finishRound brings the gradients up to date, and measures the problems.
@@ -182,6 +139,13 @@ func (w *workspace[T]) finishRound(ctx context.Context, active []*problem[T]) ([
 // Sync has nothing to do: the workspace works in the states themselves.
 func (w *workspace[T]) Sync(context.Context) error { return nil }
 
+// countValues counts kernel values, unless their products were looked up.
+func (w *workspace[T]) countValues(count int64) {
+	if w.gram == nil {
+		w.work.KernelValues += count
+	}
+}
+
 func (w *workspace[T]) Work() solver.Work { return w.work }
 
 func (w *workspace[T]) Close() {
@@ -189,6 +153,8 @@ func (w *workspace[T]) Close() {
 	w.shelves[0].free()
 	w.shelves[1].free()
 	w.arena.free()
+	w.closeMemo()
+	w.alone.Close()
 	for _, s := range w.solvers {
 		if s != nil {
 			s.tile.free()

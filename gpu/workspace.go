@@ -45,7 +45,7 @@ type workspace struct {
 }
 
 // Train implements [solver.Variant].
-func (v *variant) Train(ctx context.Context, rows *operand.Rows, groups [][]int32) (solver.Workspace, error) {
+func (v *variant) Train(ctx context.Context, rows *operand.Rows, groups [][]int32, _ *solver.Series) (solver.Workspace, error) {
 	w := &workspace{client: v.device.newClient(), variant: v, groups: groups}
 	err := w.do(func() {
 		w.measureFreeMemory()

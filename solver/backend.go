@@ -29,8 +29,8 @@ type Variant interface {
 	Format() operand.Format
 	// Fault says why the variant must not be used, or is nil.
 	Fault() error
-	// Train packs the groups' rows for a batch.
-	Train(ctx context.Context, rows *operand.Rows, groups [][]int32) (Workspace, error)
+	// Train packs the groups' rows for a batch, whose series may be nil.
+	Train(ctx context.Context, rows *operand.Rows, groups [][]int32, series *Series) (Workspace, error)
 	// Predict packs the vectors of an expansion. The Table layout has no use for it.
 	Predict(ctx context.Context, vectors *operand.Rows, sums []Sum) (Predictor, error)
 }
@@ -59,6 +59,7 @@ type Workspace interface {
 type WorkingSet struct {
 	Size  int // the most in all
 	Fresh int // the fewest newcomers that are worth a round
+	Whole int // the most variables of a problem that is best taken all at once
 }
 
 // Task is one round on one problem:
@@ -66,7 +67,8 @@ type WorkingSet struct {
 //  1. The working set is the variables kept from the last round and up to Fresh
 //     others: for each side in equal shares, the up variables with the least
 //     gradient and the down variables with the greatest. The ranking may be
-//     approximate, but not for the first of each.
+//     approximate, but not for the first of each. If Narrow, a backend may leave out
+//     those that are well short of violating a KKT condition.
 //  2. The Method runs on the set until its gap is under Tolerance, or for MaxSteps.
 //  3. Every gradient is brought up to date.
 //  4. The set's free variables are kept, or the Keep newest of them.
@@ -76,6 +78,7 @@ type Task struct {
 	Problem     int // an index into the loaded states
 	Method      Method
 	Fresh, Keep int
+	Narrow      bool
 	Tolerance   float64
 	MaxSteps    int
 

@@ -77,38 +77,39 @@ func NewEvaluator(backend Backend, e *Expansion, threads int) *Evaluator {
 // or wider than the vectors; missing columns are zero.
 func (e *Evaluator) Evaluate(ctx context.Context, x dataset.Matrix, emit func(first, count int, values []float64)) error {
 	n, _ := x.Dims()
-	sums := len(e.expansion.Sums)
-	block := min(n, max(16, blockValues/max(1, sums)))
-	values := make([]float64, block*sums)
 	vectorCount, _ := e.expansion.Vectors.Dims()
-
 	var packed *packedVectors
 	var rows *operand.Rows
 	least := operand.Int8
-	for first := 0; first < n; {
-		count := min(block, n-first)
-		out := values[:count*sums]
+	return inBlocks(n, len(e.expansion.Sums), emit, func(first, count int, values []float64) (err error) {
 		if e.expansion.Kernel.Kind == kernel.Precomputed {
-			if err := e.lookUp(ctx, x, first, count, out); err != nil {
-				return err
-			}
-		} else if vectorCount > 0 {
-			var err error
+			return e.lookUp(ctx, x, first, count, values)
+		}
+		for vectorCount > 0 {
 			if rows == nil {
 				if packed, rows, err = e.prepare(ctx, x, least); err != nil {
 					return err
 				}
 			}
-			if err = packed.predictor.Evaluate(ctx, rows, first, count, out); err != nil {
+			if err := packed.predictor.Evaluate(ctx, rows, first, count, values); err != nil || finite(floats.Sum(values)) {
 				return err
 			}
-			if !finite(floats.Sum(out)) { // rows far longer than any vector
-				least, rows = packed.safer(), nil
-				continue
-			}
+			least, rows = packed.safer(), nil // for rows far longer than any vector
 		}
-		emit(first, count, out)
-		first += count
+		return nil
+	})
+}
+
+// inBlocks computes and emits the sums' values at consecutive blocks of n rows.
+func inBlocks(n, sums int, emit func(first, count int, values []float64), compute func(first, count int, values []float64) error) error {
+	block := min(n, max(16, blockValues/max(1, sums)))
+	values := make([]float64, block*sums)
+	for first := 0; first < n; first += block {
+		count := min(block, n-first)
+		if err := compute(first, count, values[:count*sums]); err != nil {
+			return err
+		}
+		emit(first, count, values[:count*sums])
 	}
 	return nil
 }

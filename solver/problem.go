@@ -24,6 +24,7 @@ type Batch struct {
 	// Problems that hold the same group share its kernel values.
 	Groups   [][]int32
 	Problems []Problem
+	Series   *Series // or nil
 }
 
 // Problem is one dual problem. Its rows are those of its groups, in order.

@@ -43,6 +43,11 @@ func (s *schedule) task(problem int, method Method, limits WorkingSet, tol float
 	if method == Spectral {
 		limits.Size, maxSteps = min(limits.Size, maxDescentSet), 300
 	}
+	if method == Pairs && s.variables <= limits.Whole {
+		// No variable is outside the set, so only its rounding limits the round.
+		const lists = 4 // that share Fresh
+		return Task{Problem: problem, Fresh: lists * s.variables, Tolerance: max(tol/2, s.status.Gap()/1e4), MaxSteps: maxSteps}
+	}
 	// Every round pays again for the kept variables, in every gradient, so newcomers
 	// grow with both.
 	fresh := min(max(limits.Fresh, s.status.Kept/2, min(s.variables/48, limits.Size/4)), limits.Size-s.status.Kept)
@@ -50,6 +55,7 @@ func (s *schedule) task(problem int, method Method, limits WorkingSet, tol float
 		Problem:   problem,
 		Method:    method,
 		Fresh:     fresh,
+		Narrow:    method == Pairs,
 		Keep:      limits.Size - max(limits.Fresh, limits.Size/4),
 		Tolerance: max(tol/2, s.status.Gap()/10),
 		MaxSteps:  maxSteps,

@@ -103,7 +103,7 @@ func tileError(ctx context.Context, variant Variant) (worst float64, err error) 
 }
 
 func (t *checkTile) trained(ctx context.Context, variant Variant, rows *operand.Rows) ([]float64, error) {
-	w, err := variant.Train(ctx, rows, [][]int32{t.beta.Index})
+	w, err := variant.Train(ctx, rows, [][]int32{t.beta.Index}, nil)
 	if err != nil {
 		return nil, err
 	}

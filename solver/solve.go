@@ -92,7 +92,7 @@ func (s *solve) open(ctx context.Context, least operand.Precision) error {
 	s.result.Work.Since("prepare", start)
 	s.arithmetic = chosen
 	s.close()
-	s.workspace, err = s.variant.Train(ctx, s.rows, s.batch.Groups)
+	s.workspace, err = s.variant.Train(ctx, s.rows, s.batch.Groups, s.batch.Series)
 	return err
 }
 

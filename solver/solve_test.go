@@ -39,8 +39,8 @@ type stuck struct{ solver.Variant }
 
 type stuckWorkspace struct{ solver.Workspace }
 
-func (s stuck) Train(ctx context.Context, rows *operand.Rows, groups [][]int32) (solver.Workspace, error) {
-	w, err := s.Variant.Train(ctx, rows, groups)
+func (s stuck) Train(ctx context.Context, rows *operand.Rows, groups [][]int32, series *solver.Series) (solver.Workspace, error) {
+	w, err := s.Variant.Train(ctx, rows, groups, series)
 	return stuckWorkspace{w}, err
 }
 

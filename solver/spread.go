@@ -60,10 +60,10 @@ func (s spreadVariant) Fault() (err error) {
 	return err
 }
 
-func (s spreadVariant) Train(ctx context.Context, rows *operand.Rows, groups [][]int32) (Workspace, error) {
+func (s spreadVariant) Train(ctx context.Context, rows *operand.Rows, groups [][]int32, _ *Series) (Workspace, error) {
 	w := make(spreadWorkspace, len(s.all))
 	err := w.each(func(d int) (err error) {
-		w[d], err = s.all[d].Train(ctx, rows, groups)
+		w[d], err = s.all[d].Train(ctx, rows, groups, nil)
 		return err
 	})
 	if err != nil {

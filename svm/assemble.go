@@ -10,7 +10,9 @@ import (
 // assemble builds a model from the decision functions of a split.
 func assemble(s *split, batch *solver.Batch, solutions []solver.Solution, o Options) *Model {
 	m := &Model{kind: o.Type, c: o.C, nu: o.Nu, epsilon: o.Epsilon, schema: s.Schema().Clone()}
-	m.expansion, m.intercepts, m.support = expand(batch, solutions)
+	var sums []solver.Sum
+	sums, m.intercepts, m.support = expand(batch, solutions)
+	m.expansion = expansionOver(batch, sums, m.support)
 	if o.Kernel == Precomputed {
 		m.expansion.Vectors = columnVectors(gather(s.columns, m.support))
 	}
@@ -33,14 +35,19 @@ func outlierAndInlier() []string { return []string{"-1", "1"} }
 
 // expand writes solutions over their distinct support vectors, which are the given
 // rows of the batch. It shares the solutions' coefficients.
-func expand(batch *solver.Batch, solutions []solver.Solution) (e solver.Expansion, intercepts []float64, rows []int32) {
+func expand(batch *solver.Batch, solutions []solver.Solution) (sums []solver.Sum, intercepts []float64, rows []int32) {
 	rows, place := distinctRows(batch, solutions)
-	e = solver.Expansion{Kernel: batch.Kernel, Sums: make([]solver.Sum, len(solutions))}
-	intercepts = make([]float64, len(solutions))
+	sums, intercepts = make([]solver.Sum, len(solutions)), make([]float64, len(solutions))
 	for p, solution := range solutions {
-		e.Sums[p] = solver.Sum{Index: gather(place, solution.Rows), Coef: solution.Coef}
+		sums[p] = solver.Sum{Index: gather(place, solution.Rows), Coef: solution.Coef}
 		intercepts[p] = solution.Intercept
 	}
+	return sums, intercepts, rows
+}
+
+// expansionOver copies the rows of the batch that sums are written over.
+func expansionOver(batch *solver.Batch, sums []solver.Sum, rows []int32) solver.Expansion {
+	e := solver.Expansion{Kernel: batch.Kernel, Sums: sums}
 	switch _, cols := batch.X.Dims(); {
 	case batch.Kernel.Kind == Precomputed:
 		e.Vectors = columnVectors(rows)
@@ -49,7 +56,7 @@ func expand(batch *solver.Batch, solutions []solver.Solution) (e solver.Expansio
 	default:
 		e.Vectors = batch.X.Take(rows)
 	}
-	return e, intercepts, rows
+	return e
 }
 
 func noVectors(cols int) dataset.Matrix { return &dataset.Sparse{Cols: cols, Start: []int64{0}} }

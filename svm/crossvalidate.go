@@ -65,6 +65,7 @@ func (v *crossValidation) runFolds(ctx context.Context, o Options, lo, hi int, x
 	if err != nil {
 		return err
 	}
+	defer e.series.Close()
 	_, features := e.x.Dims()
 	var kernels []kernel.Func
 	byKernel := map[kernel.Func][]*trial{}
@@ -85,8 +86,8 @@ func (v *crossValidation) runFolds(ctx context.Context, o Options, lo, hi int, x
 			byKernel[f] = append(byKernel[f], t)
 		}
 	}
-	for _, f := range kernels {
-		v.inHand = len(byKernel[f])
+	for k, f := range kernels {
+		v.inHand, e.series.Later = len(byKernel[f]), len(kernels)-1-k
 		v.settle(ctx, e, f, slices.DeleteFunc(byKernel[f], (*trial).failed))
 		v.finished += v.inHand
 	}

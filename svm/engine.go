@@ -17,7 +17,8 @@ type engine struct {
 	settings solver.Settings
 	method   Solver
 	recipe   *solver.Recipe
-	memory   int64 // the budget for solving
+	memory   int64         // the budget for solving
+	series   solver.Series // of its batches; its user must close it
 }
 
 // newEngine scales x, as fitted to the given rows or, if they are nil, to all.
@@ -64,6 +65,7 @@ func (e *engine) solve(ctx context.Context, batch *solver.Batch, hard bool) (_ *
 			return nil, err
 		}
 	}
+	batch.Series = &e.series
 	settings := e.settings
 	if hard {
 		if batch, settings, err = e.bound(ctx, batch); err != nil {
@@ -90,10 +92,14 @@ func (e *engine) outOfTime(started time.Time) bool {
 // evaluate passes the solutions' decision values at some rows of the batch to
 // visit, in consecutive blocks.
 func (e *engine) evaluate(ctx context.Context, batch *solver.Batch, solutions []solver.Solution, rows []int32, visit func(first int, b ballot)) error {
-	expansion, intercepts, _ := expand(batch, solutions)
-	evaluator := solver.NewEvaluator(e.backend, &expansion, e.settings.Threads)
+	sums, intercepts, vectors := expand(batch, solutions)
+	emit := func(first, count int, values []float64) {
+		visit(first, ballot{sums: values, stride: count, rows: count, intercepts: intercepts})
+	}
+	if gram := e.series.Gram; gram != nil && gram.Serves(batch.Kernel) {
+		return e.series.Evaluate(ctx, vectors, sums, rows, emit)
+	}
+	evaluator := solver.NewEvaluator(e.backend, new(expansionOver(batch, sums, vectors)), e.settings.Threads)
 	defer evaluator.Close()
-	return evaluator.Evaluate(ctx, batch.X.Take(rows), func(first, count int, sums []float64) {
-		visit(first, ballot{sums: sums, stride: count, rows: count, intercepts: intercepts})
-	})
+	return evaluator.Evaluate(ctx, batch.X.Take(rows), emit)
 }

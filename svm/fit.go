@@ -63,6 +63,7 @@ func Fit(ctx context.Context, set *dataset.Set, o Options) (*Model, *Report, err
 	if err != nil {
 		return nil, nil, err
 	}
+	defer e.series.Close()
 	scaleTime := time.Since(scaling)
 
 	deriving := time.Now()

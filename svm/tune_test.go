@@ -12,6 +12,7 @@ import (
 
 	"github.com/svmgpu/svmgpu/cpu"
 	"github.com/svmgpu/svmgpu/dataset"
+	"github.com/svmgpu/svmgpu/internal/conformance"
 	"github.com/svmgpu/svmgpu/internal/operand"
 	"github.com/svmgpu/svmgpu/solver"
 	"github.com/svmgpu/svmgpu/svm"
@@ -59,6 +60,28 @@ func TestGroupsStayInOneFold(t *testing.T) {
 	require.Greater(t, tune(t, set, o, svm.Search{}).Best().Score, 0.99)
 	set.Groups = dataset.NumericLabels(slices.Concat(all, all))
 	require.Less(t, tune(t, set, o, svm.Search{}).Best().Score, 0.7)
+}
+
+// Wide rows share one Gram matrix between kernels, folds and scoring, if it fits.
+func TestSharedProductsChangeNoScore(t *testing.T) {
+	const rows, width, classes = 450, 200, 3
+	set := &dataset.Set{
+		X:      conformance.Clouds(1, operand.Float32, rows, width, 50),
+		Labels: dataset.NumericLabels(slices.Repeat([]int{0, 1, 2}, rows/classes)),
+	}
+	ample, tight := svm.Options{Tol: 1e-5}, svm.Options{Tol: 1e-5, Backend: cpu.New(cpu.Options{Memory: 2 << 20})}
+	search := svm.Search{Grid: svm.Grid{Kernel: []svm.Kernel{svm.RBF, svm.Linear}, Gamma: []svm.GammaSetting{{Value: 0.1}, {Value: 0.3}}}, Metric: svm.AUC}
+	want := tune(t, set, tight, search)
+	for p, point := range tune(t, set, ample, search).Points {
+		require.InDeltaSlice(t, want.Points[p].FoldScores, point.FoldScores, 2e-3)
+	}
+
+	ample.Probability, tight.Probability = true, true
+	shared, report := fit(t, set, ample)
+	plain, plainReport := fit(t, set, tight)
+	require.EqualValues(t, rows*(rows+1)/2, report.Work.KernelValues)
+	require.Greater(t, plainReport.Work.KernelValues, report.Work.KernelValues)
+	require.InDeltaSlice(t, probabilities(t, plain, set.X).Probabilities.Data, probabilities(t, shared, set.X).Probabilities.Data, 1e-3)
 }
 
 func TestShuffledFoldsAreSeeded(t *testing.T) {
@@ -109,8 +132,8 @@ func (b picky) Variants() (variants []solver.Variant) {
 	return variants
 }
 
-func (v pickyVariant) Train(ctx context.Context, rows *operand.Rows, groups [][]int32) (solver.Workspace, error) {
-	w, err := v.Variant.Train(ctx, rows, groups)
+func (v pickyVariant) Train(ctx context.Context, rows *operand.Rows, groups [][]int32, series *solver.Series) (solver.Workspace, error) {
+	w, err := v.Variant.Train(ctx, rows, groups, series)
 	return pickyWorkspace{w, v.err}, err
 }
 

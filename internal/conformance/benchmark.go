@@ -29,7 +29,7 @@ func BenchmarkKernelRows(b *testing.B, backend solver.Backend, changed, n, width
 				}
 			}
 			f := kernel.Func{Kind: kernel.RBF, Gamma: 6 / float64(width)}
-			w, err := variant.Train(ctx, bind(b, operand.NewEncoding(x, f, variant.Format()), x), Classes(n, 1))
+			w, err := variant.Train(ctx, bind(b, operand.NewEncoding(x, f, variant.Format()), x), Classes(n, 1), nil)
 			must(b, err)
 			defer w.Close()
 			// Coefficients on their bounds keep the rows out of any cache.

@@ -58,8 +58,8 @@ type cramped struct{ solver.Variant }
 
 type crampedWorkspace struct{ solver.Workspace }
 
-func (c cramped) Train(ctx context.Context, rows *operand.Rows, groups [][]int32) (solver.Workspace, error) {
-	w, err := c.Variant.Train(ctx, rows, groups)
+func (c cramped) Train(ctx context.Context, rows *operand.Rows, groups [][]int32, series *solver.Series) (solver.Workspace, error) {
+	w, err := c.Variant.Train(ctx, rows, groups, series)
 	return crampedWorkspace{w}, err
 }
 

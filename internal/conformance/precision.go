@@ -79,12 +79,12 @@ func testPrecision(t *testing.T, backend solver.Backend) {
 // corrupted trains with a gamma that is a little off.
 type corrupted struct{ solver.Variant }
 
-func (c corrupted) Train(ctx context.Context, rows *operand.Rows, groups [][]int32) (solver.Workspace, error) {
+func (c corrupted) Train(ctx context.Context, rows *operand.Rows, groups [][]int32, series *solver.Series) (solver.Workspace, error) {
 	f := rows.Kernel
 	f.Gamma *= 1.05
 	wrong, err := operand.NewEncoding(rows.X, f, rows.Format).Bind(ctx, rows.X, 0)
 	if err != nil {
 		return nil, err
 	}
-	return c.Variant.Train(ctx, wrong, groups)
+	return c.Variant.Train(ctx, wrong, groups, series)
 }

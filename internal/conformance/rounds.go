@@ -45,7 +45,7 @@ func testRounds(t *testing.T, variant solver.Variant) {
 
 func checkRounds(t *testing.T, variant solver.Variant, batch *solver.Batch, fresh int, method solver.Method) {
 	ctx, points := context.Background(), table(batch.X)
-	w, err := variant.Train(ctx, bind(t, operand.NewEncoding(batch.X, batch.Kernel, variant.Format()), batch.X), batch.Groups)
+	w, err := variant.Train(ctx, bind(t, operand.NewEncoding(batch.X, batch.Kernel, variant.Format()), batch.X), batch.Groups, nil)
 	must(t, err)
 	defer w.Close()
 	if count, err := w.Admit(batch.Problems); err != nil || count != len(batch.Problems) {

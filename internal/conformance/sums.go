@@ -33,6 +33,8 @@ func testSums(t *testing.T, variant solver.Variant) {
 		vectors, rows, width := vectorCounts[i], rowCounts[(8*i+5)%len(rowCounts)], widths[(5*i+11)%len(widths)]
 		checkSums(t, variant, uint64(i), vectors, rows, width)
 	}
+	checkSums(t, variant, 0, 13, 33, 2001) // deep enough to be taken in parts
+	checkSums(t, variant, 3, 130, 5, 70)   // linear, with enough vectors to be added up
 }
 
 func checkSums(t *testing.T, variant solver.Variant, seed uint64, vectorCount, rowCount, width int) {

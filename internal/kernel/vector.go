@@ -9,8 +9,18 @@ import (
 )
 
 func dot(a, b dataset.Vector) float64 {
+	if len(a.Value) == 0 {
+		return 0
+	}
 	if aligned(a, b) {
 		return floats.Dot(a.Value, b.Value)
+	}
+	if n := len(a.Index); n > 0 && b.Index == nil && int(a.Index[n-1]) < len(b.Value) {
+		product := 0.0
+		for k, column := range a.Index {
+			product += a.Value[k] * b.Value[column]
+		}
+		return product
 	}
 	product, _ := merge(a, b)
 	return product

@@ -36,7 +36,9 @@ func usedColumns(x dataset.Matrix) columnMap {
 			m.used = append(m.used, int32(column))
 		}
 	}
-	m.width = len(m.used)
+	if m.width = len(m.used); m.width == sparse.Cols {
+		m.used = nil
+	}
 	return m
 }
 

@@ -11,6 +11,7 @@ package operand
 
 import (
 	"math"
+	"slices"
 
 	"github.com/svmgpu/svmgpu/dataset"
 	"github.com/svmgpu/svmgpu/internal/kernel"
@@ -52,6 +53,11 @@ func NewEncoding(x dataset.Matrix, f kernel.Func, format Format) *Encoding {
 		e.centre = e.findCentre(x)
 	}
 	return e
+}
+
+// SameProducts reports whether two encodings of one matrix give the same dot products.
+func (e *Encoding) SameProducts(other *Encoding) bool {
+	return e.Format == other.Format && slices.Equal(e.centre, other.centre)
 }
 
 // findCentre estimates a shift that keeps ‖a‖² + ‖b‖² − 2a·b from cancelling.
@@ -98,7 +104,7 @@ func Spaced(n, count int) []int {
 // encode writes v into dst, which has Width elements or more, and returns the
 // squared length of the part of v that has no place in it.
 func encode[T float32 | float64](e *Encoding, v dataset.Vector, dst []T) (outside float64) {
-	if v.Index == nil && e.columns.identity() && len(v.Value) == e.Width {
+	if e.columns.identity() && len(v.Value) == e.Width && v.Column(e.Width-1) == e.Width-1 {
 		clear(dst[e.Width:])
 		dst = dst[:len(v.Value)]
 		if e.centre == nil {

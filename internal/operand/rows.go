@@ -94,14 +94,42 @@ func (r *Rows) Size() int64 {
 // Bytes returns encoded row i, for Int8. It must not be modified.
 func (r *Rows) Bytes(i int) []uint8 { return r.bytes.Data[i*r.Width : (i+1)*r.Width] }
 
+// Encoded returns X's own elements if they are its encoded rows already, or else nil.
+func Encoded[T float32 | float64](r *Rows) []T {
+	if dense, ok := r.X.(*dataset.Dense[T]); ok && r.centre == nil && r.columns.identity() && dense.Cols == r.Width {
+		return dense.Data
+	}
+	return nil
+}
+
 // Floats writes encoded row i into dst and zeroes the rest of dst. buf comes
 // from r.X.NewBuffer.
 func Floats[T float32 | float64](r *Rows, i int, buf []float64, dst []T) {
-	if dense, ok := r.X.(*dataset.Dense[T]); ok && r.centre == nil && r.columns.identity() && dense.Cols == r.Width {
-		clear(dst[copy(dst, dense.Data[i*r.Width:(i+1)*r.Width]):])
+	if data := Encoded[T](r); data != nil {
+		clear(dst[copy(dst, data[i*r.Width:(i+1)*r.Width]):])
 		return
 	}
 	encode(r.Encoding, r.X.Row(i, buf), dst)
+}
+
+// Reader returns a function that gives X's exact rows, in the encoding's columns and
+// without any others. Each row lasts until the next call.
+func (r *Rows) Reader() func(i int) dataset.Vector {
+	buf, placed := r.X.NewBuffer(), dataset.Vector{Index: []int32{}}
+	_, cols := r.X.Dims()
+	return func(i int) dataset.Vector {
+		v := r.X.Row(i, buf)
+		if r.columns.identity() && cols <= r.Width {
+			return v
+		}
+		placed.Index, placed.Value = placed.Index[:0], placed.Value[:0]
+		for k, value := range v.Value {
+			if at := r.columns.place(v.Column(k)); at >= 0 {
+				placed.Index, placed.Value = append(placed.Index, int32(at)), append(placed.Value, value)
+			}
+		}
+		return placed
+	}
 }
 
 // Terms returns row i's scale and offset, as the package comment uses them.

@@ -1,0 +1,125 @@
+package cpu
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/svmgpu/svmgpu/internal/kernel"
+	"github.com/svmgpu/svmgpu/internal/operand"
+	"github.com/svmgpu/svmgpu/internal/parallel"
+	"github.com/svmgpu/svmgpu/internal/simd"
+	"github.com/svmgpu/svmgpu/solver"
+)
+
+// gram holds the dot products of all of a batch's rows, group by group. Symmetry
+// halves its cost, and it then serves every tile and update, for any kernel.
+type gram[T simd.Float] struct {
+	region[T]
+	stride int
+	places []int32 // of each row, along either side
+	// Of the last batch that used it.
+	variant *variant[T]
+	rows    *operand.Rows
+}
+
+// tabulateIfItPays computes the Gram matrix, in place of the packed rows and the cache.
+func (w *workspace[T]) tabulateIfItPays(ctx context.Context) error {
+	if !w.gramPays() {
+		return nil
+	}
+	defer w.work.Since("gram", time.Now())
+	order := slices.Concat(w.members...)
+	g := &gram[T]{stride: blockStride[T](len(order)), places: make([]int32, w.rows.Count)}
+	for place, row := range order {
+		g.places[row] = int32(place)
+	}
+	w.closeCache()
+	w.closeMemo()
+	if err := g.reserve(len(order) * g.stride); err != nil {
+		return err
+	}
+	// Few rows come in smaller blocks, so that the threads finish together.
+	grain := min(blockRows, roundUp(ceilDiv(len(order), 4*w.threads), w.Rows))
+	err := parallel.Ranges(ctx, w.threads, len(order), grain, func(worker, lo, hi int) {
+		s := w.scratchOf(worker)
+		s.packBlock(&s.left, order[lo:hi])
+		for k := 0; k < len(w.strips) && ctx.Err() == nil; k++ {
+			g.fill(s, w.strips[k], lo, hi)
+		}
+	})
+	if err != nil {
+		g.free()
+		return err
+	}
+	w.work.KernelValues += int64(len(order)) * int64(len(order)+1) / 2
+	return w.adopt(ctx, g)
+}
+
+// fill writes a strip's products with the scratch's block, which has the places lo
+// to hi, from the block's diagonal on. It mirrors those that lie past the block.
+func (g *gram[T]) fill(s *scratch[T], b *strip[T], lo, hi int) {
+	first := int(g.places[b.rows[0]])
+	end := first + len(b.rows)
+	if end <= lo {
+		return
+	}
+	s.dots(&s.left, b, s.values, stripRows, func(int, int) {})
+	from := max(first, lo)
+	for r := lo; r < hi; r++ {
+		copy(g.values[r*g.stride:][from:end], s.values[(r-lo)*stripRows+from-first:])
+	}
+	if from = max(first, hi); from < end {
+		transpose(g.values[from*g.stride+lo:], g.stride, s.values[from-first:], stripRows, hi-lo, end-from)
+	}
+}
+
+// adopt makes every later product a look-up in g.
+func (w *workspace[T]) adopt(ctx context.Context, g *gram[T]) error {
+	g.variant, g.rows = w.variant, w.rows
+	w.gram, w.series.Gram, w.limits.Whole = g, g, w.limits.Size
+	for _, s := range w.strips {
+		*s = strip[T]{rows: s.rows}
+	}
+	w.packed.free()
+	return w.packStrips(ctx)
+}
+
+// Serves implements [solver.Gram].
+func (g *gram[T]) Serves(f kernel.Func) bool { return g.rows.Kernel == f }
+
+// Evaluate implements [solver.Gram].
+func (g *gram[T]) Evaluate(ctx context.Context, vectors []int32, sums []solver.Sum, at []int32, values []float64) error {
+	p := &predictor[T]{variant: g.variant, threads: g.variant.Threads, gram: g}
+	if err := p.pack(ctx, g.rows, vectors, sums); err != nil {
+		return err
+	}
+	return p.evaluate(ctx, g.rows, at, values)
+}
+
+// Close implements [solver.Gram].
+func (g *gram[T]) Close() { g.free() }
+
+// locate finds where a strip's rows lie.
+func (g *gram[T]) locate(s *strip[T]) {
+	s.places, s.consecutive = resize(s.places, len(s.rows)), true
+	for c, row := range s.rows {
+		s.places[c] = g.places[row]
+		s.consecutive = s.consecutive && s.places[c] == s.places[0]+int32(c)
+	}
+}
+
+// lookUp copies the products of some rows with a strip's.
+func (g *gram[T]) lookUp(rows []int32, b *strip[T], out []T, stride int) {
+	for r, row := range rows {
+		from, to := g.values[int(g.places[row])*g.stride:][:g.stride], out[r*stride:][:len(b.scales)]
+		if b.consecutive {
+			copy(to[:len(b.places)], from[b.places[0]:])
+		} else {
+			for c, place := range b.places {
+				to[c] = from[place]
+			}
+		}
+		clear(to[len(b.places):])
+	}
+}

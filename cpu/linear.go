@@ -1,0 +1,57 @@
+package cpu
+
+import (
+	"context"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/svmgpu/svmgpu/dataset"
+	"github.com/svmgpu/svmgpu/internal/kernel"
+	"github.com/svmgpu/svmgpu/internal/operand"
+	"github.com/svmgpu/svmgpu/internal/parallel"
+	"github.com/svmgpu/svmgpu/solver"
+)
+
+// linearPredictor holds each sum of a linear kernel as one vector, w = Σ coef × vector.
+type linearPredictor struct {
+	threads int
+	weights []dataset.Vector
+}
+
+// collapses reports whether weights are faster than the vectors, and about as small.
+// A plain float64 product costs as much as some 32 packed ones.
+func collapses(vectors *operand.Rows, sums int) bool {
+	return vectors.Kernel.Kind == kernel.Linear && 32*sums <= vectors.Count && sums*vectors.Width <= 2*vectors.Count*vectors.Length
+}
+
+func newLinearPredictor(ctx context.Context, threads int, vectors *operand.Rows, sums []solver.Sum) (*linearPredictor, error) {
+	p := &linearPredictor{threads, make([]dataset.Vector, len(sums))}
+	return p, parallel.For(ctx, threads, len(sums), func(_, s int) {
+		w, read := make([]float64, vectors.Width), vectors.Reader()
+		for term, coef := range sums[s].Coef {
+			v := read(int(sums[s].Index[term]))
+			if v.Index == nil {
+				floats.AddScaled(w[:len(v.Value)], coef, v.Value)
+			}
+			for k, column := range v.Index {
+				w[column] += coef * v.Value[k]
+			}
+		}
+		p.weights[s].Value = w
+	})
+}
+
+// Evaluate implements [solver.Predictor].
+func (p *linearPredictor) Evaluate(ctx context.Context, x *operand.Rows, first, count int, values []float64) error {
+	return parallel.Ranges(ctx, p.threads, count, max(1, x.Grain()/len(p.weights)), func(_, lo, hi int) {
+		read := x.Reader()
+		for r := lo; r < hi; r++ {
+			row := read(first + r)
+			for s, w := range p.weights {
+				values[s*count+r] = x.Kernel.Eval(row, w)
+			}
+		}
+	})
+}
+
+func (*linearPredictor) Close() {}
