@@ -83,6 +83,9 @@ func compare(results []result) {
 	}
 }
 
+// longRun is the seconds past which a fit varies too little to be worth repeating.
+const longRun = 15
+
 // measure fills in r. It checks the answer of each of a backend's runs.
 func (s *suite) measure(ctx context.Context, e engine, w workload, withPredictions bool, r *result) {
 	var runs []*measurement
@@ -101,7 +104,9 @@ func (s *suite) measure(ctx context.Context, e engine, w workload, withPredictio
 				r.Status, r.Detail = wrong, fault
 			}
 		}
-		runs = append(runs, m)
+		if runs = append(runs, m); m.trainSeconds() > longRun {
+			break
+		}
 	}
 	r.Measured = typical(runs)
 }

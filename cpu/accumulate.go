@@ -26,7 +26,7 @@ type run struct {
 
 // addTerm records that a target takes row at of a list of blocks, with a weight.
 // A target's terms must be added together.
-func addTerm(runs [][]run, target, at int, weight float64) [][]run {
+func addTerm(runs [][]run, blockRows, target, at int, weight float64) [][]run {
 	for len(runs) <= at/blockRows {
 		runs = append(runs, nil)
 	}

@@ -55,7 +55,7 @@ func (v *variant[T]) rowBytes(e *operand.Encoding) int64 {
 
 // scratchBytes returns about the most that one thread's scratch takes.
 func (v *variant[T]) scratchBytes(e *operand.Encoding) int64 {
-	size := (blockRows+stripRows)*v.rowBytes(e) + int64(blockRows*stripRows*view.Size[T]())
+	size := int64(v.blockRows()+stripRows)*v.rowBytes(e) + int64(v.blockRows()*stripRows*view.Size[T]())
 	if e.Layout == operand.Sparse { // and a columnTable
 		size += 4*int64(e.Width) + int64(min(e.Width, v.GatherWidth*e.Length))*int64(v.GatherWidth*view.Size[T]())
 	}

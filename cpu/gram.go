@@ -40,7 +40,7 @@ func (w *workspace[T]) tabulateIfItPays(ctx context.Context) error {
 		return err
 	}
 	// Few rows come in smaller blocks, so that the threads finish together.
-	grain := min(blockRows, roundUp(ceilDiv(len(order), 4*w.threads), w.Rows))
+	grain := min(w.blockRows(), roundUp(ceilDiv(len(order), 4*w.threads), w.Rows))
 	err := parallel.Ranges(ctx, w.threads, len(order), grain, func(worker, lo, hi int) {
 		s := w.scratchOf(worker)
 		s.packBlock(&s.left, order[lo:hi])

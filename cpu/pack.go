@@ -8,10 +8,15 @@ import (
 // Kernel values are computed in pieces of a block's rows by a strip's. The strip
 // stays in the L2 cache while the block passes through L1, a panel at a time. Both
 // sizes are multiples of every micro-kernel's shape.
-const (
-	blockRows = 192
-	stripRows = 128
-)
+const stripRows = 128
+
+// blockRows is larger for sparse rows, as each piece spreads its strip out anew.
+func (v *variant[T]) blockRows() int {
+	if v.format.Layout == operand.Sparse {
+		return 768
+	}
+	return 192
+}
 
 // block is the left side of a product.
 type block[T simd.Float] struct {
@@ -104,5 +109,5 @@ type scratch[T simd.Float] struct {
 }
 
 func (v *variant[T]) newScratch(rows *operand.Rows) *scratch[T] {
-	return &scratch[T]{packer: v.newPacker(rows), values: make([]T, blockRows*stripRows), spare: make([]float64, stripRows)}
+	return &scratch[T]{packer: v.newPacker(rows), values: make([]T, v.blockRows()*stripRows), spare: make([]float64, stripRows)}
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"sync"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/svmgpu/svmgpu/internal/memory"
 	"github.com/svmgpu/svmgpu/internal/operand"
 	"github.com/svmgpu/svmgpu/internal/parallel"
@@ -51,14 +53,14 @@ func (v *variant[T]) Predict(ctx context.Context, vectors *operand.Rows, sums []
 func (p *predictor[T]) pack(ctx context.Context, x *operand.Rows, vectors []int32, sums []solver.Sum) error {
 	for s, sum := range sums {
 		for k, index := range sum.Index {
-			p.runs = addTerm(p.runs, s, int(index), sum.Coef[k])
+			p.runs = addTerm(p.runs, p.blockRows(), s, int(index), sum.Coef[k])
 		}
 	}
 	p.blocks = make([]block[T], len(p.runs))
 	return parallel.For(ctx, p.threads, len(p.blocks), func(_, b int) {
 		packer := p.newPacker(x)
 		packer.gram = p.gram
-		packer.packBlock(&p.blocks[b], vectors[b*blockRows:min((b+1)*blockRows, len(vectors))])
+		packer.packBlock(&p.blocks[b], vectors[b*p.blockRows():min((b+1)*p.blockRows(), len(vectors))])
 	})
 }
 
@@ -67,25 +69,46 @@ func (p *predictor[T]) Evaluate(ctx context.Context, x *operand.Rows, first, cou
 	return p.evaluate(ctx, x, sequence(first, count), values)
 }
 
-// evaluate gives each thread a strip of the listed rows at a time.
+// evaluate gives each thread a strip of the listed rows at a time or, if they are
+// few, a part of the vectors.
 func (p *predictor[T]) evaluate(ctx context.Context, x *operand.Rows, at []int32, values []float64) error {
+	const mostParts, leastBlocks, mostValues = 8, 4, 1 << 14
 	clear(values)
-	return parallel.Ranges(ctx, p.threads, len(at), stripRows, func(_, lo, hi int) {
-		s, _ := p.scratch.Get().(*scratch[T])
-		if s == nil {
-			s = p.newScratch(x)
-		}
-		s.rows, s.buf, s.gram = x, x.X.NewBuffer(), p.gram
-		s.packStrip(&s.right, at[lo:hi])
-		for b := 0; b < len(p.blocks) && ctx.Err() == nil; b++ {
-			s.kernelValues(&p.blocks[b], &s.right, s.values, stripRows)
-			for _, run := range p.runs[b] {
-				p.accumulate(values[run.target*len(at):][lo:hi], s.values, run.terms, s.spare)
-			}
-		}
-		s.rows = nil
-		p.scratch.Put(s)
+	parts := min(mostParts, len(p.blocks)/leastBlocks)
+	if len(at) > stripRows || len(values) > mostValues || parts < 2 {
+		return parallel.Ranges(ctx, p.threads, len(at), stripRows, func(_, lo, hi int) {
+			p.add(ctx, x, at[lo:hi], 0, len(p.blocks), values[lo:], len(at))
+		})
+	}
+	partial := make([]float64, parts*len(values))
+	err := parallel.For(ctx, p.threads, parts, func(_, k int) {
+		p.add(ctx, x, at, k*len(p.blocks)/parts, (k+1)*len(p.blocks)/parts, partial[k*len(values):], len(at))
 	})
+	for k := range parts {
+		floats.Add(values, partial[k*len(values):][:len(values)])
+	}
+	return err
+}
+
+// add adds the terms in blocks lo to hi, at a strip of x's rows, to values, which has a
+// row for each sum.
+func (p *predictor[T]) add(ctx context.Context, x *operand.Rows, at []int32, lo, hi int, values []float64, stride int) {
+	s, _ := p.scratch.Get().(*scratch[T])
+	if s == nil {
+		s = p.newScratch(x)
+	}
+	if s.rows, s.gram = x, p.gram; p.packing == reals {
+		s.buf = x.X.NewBuffer()
+	}
+	s.packStrip(&s.right, at)
+	for b := lo; b < hi && ctx.Err() == nil; b++ {
+		s.kernelValues(&p.blocks[b], &s.right, s.values, stripRows)
+		for _, run := range p.runs[b] {
+			p.accumulate(values[run.target*stride:][:len(at)], s.values, run.terms, s.spare)
+		}
+	}
+	s.rows = nil
+	p.scratch.Put(s)
 }
 
 func (p *predictor[T]) Close() {}

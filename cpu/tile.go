@@ -52,7 +52,7 @@ func (w *workspace[T]) fillTile(ctx context.Context, t *tile[T], c crew, p *prob
 	if err != nil {
 		return err
 	}
-	const rows = blockRows / 2
+	rows := w.blockRows() / 2
 	err = parallel.Ranges(ctx, c.threads, size, rows, func(worker, lo, hi int) {
 		s := w.scratchOf(c.first + worker)
 		s.packBlock(&s.left, t.rows[lo:hi])

@@ -88,7 +88,7 @@ func (w *workspace[T]) planUpdates(ctx context.Context, active []*problem[T]) ([
 		if s.marks == nil {
 			s.marks = make([]mark, w.rows.Count)
 		}
-		updates[i].plan(s.marks)
+		updates[i].plan(s.marks, w.blockRows())
 	})
 	if err != nil {
 		return nil, err
@@ -137,7 +137,7 @@ type mark struct {
 
 // plan sorts the changes into hits and runs. marks has an entry for every row, and
 // is zero before and after.
-func (u *groupUpdate[T]) plan(marks []mark) {
+func (u *groupUpdate[T]) plan(marks []mark, blockRows int) {
 	for _, t := range u.targets {
 		for _, row := range t.free {
 			marks[row].free = true
@@ -158,7 +158,7 @@ func (u *groupUpdate[T]) plan(marks []mark) {
 				u.missing, u.worthy = append(u.missing, row), append(u.worthy, marks[row].free)
 				marks[row].missing = int32(len(u.missing))
 			}
-			u.runs = addTerm(u.runs, i, int(marks[row].missing-1), t.changes.Coef[k])
+			u.runs = addTerm(u.runs, blockRows, i, int(marks[row].missing-1), t.changes.Coef[k])
 		}
 		t.hits = u.hits[first:]
 	}
@@ -193,7 +193,7 @@ func (w *workspace[T]) updateStrips(ctx context.Context, s *scratch[T], u *group
 		}
 	}
 	for b := 0; b < len(u.runs) && ctx.Err() == nil; b++ {
-		first, end := b*blockRows, min((b+1)*blockRows, len(u.missing))
+		first, end := b*w.blockRows(), min((b+1)*w.blockRows(), len(u.missing))
 		s.packBlock(&s.left, u.missing[first:end])
 		for at := lo; at < hi; at++ {
 			s.kernelValues(&s.left, &u.strips[at], s.values, stripRows)

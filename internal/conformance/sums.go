@@ -35,6 +35,7 @@ func testSums(t *testing.T, variant solver.Variant) {
 	}
 	checkSums(t, variant, 0, 13, 33, 2001) // deep enough to be taken in parts
 	checkSums(t, variant, 3, 130, 5, 70)   // linear, with enough vectors to be added up
+	checkSums(t, variant, 0, 6200, 2, 3)   // few rows, so that the vectors are shared out
 }
 
 func checkSums(t *testing.T, variant solver.Variant, seed uint64, vectorCount, rowCount, width int) {
