@@ -36,28 +36,38 @@ func (w *workspace[T]) update(ctx context.Context, active []*problem[T]) error {
 		return err
 	}
 	defer w.work.Since("update", time.Now())
-	// A part packs the missing rows anew, so parts are few, but enough to even out.
-	strips := 0
 	for _, u := range updates {
-		strips += len(u.strips)
 		w.countValues(int64(len(u.missing)) * int64(u.count))
 	}
-	const maxStrips = 32 // whose packed rows stay in the last cache between blocks
-	most := min(ceilDiv(strips, 4*w.threads), maxStrips)
-	type part struct {
-		*groupUpdate[T]
-		lo, hi int
-	}
-	var parts []part
-	for _, u := range updates {
-		n := len(u.strips)
-		for k, count := 0, ceilDiv(n, most); k < count; k++ {
-			parts = append(parts, part{u, k * n / count, (k + 1) * n / count})
-		}
-	}
+	parts := cutUpdates(updates, w.threads)
 	return parallel.For(ctx, w.threads, len(parts), func(worker, i int) {
 		w.updateStrips(ctx, w.scratchOf(worker), parts[i].groupUpdate, parts[i].lo, parts[i].hi)
 	})
+}
+
+// part is one thread's task: the strips lo to hi of a group.
+type part[T simd.Float] struct {
+	*groupUpdate[T]
+	lo, hi int
+}
+
+// cutUpdates makes few parts, since each packs the missing rows anew, and makes the
+// last ones small, so that the threads finish together.
+func cutUpdates[T simd.Float](updates []*groupUpdate[T], threads int) (parts []part[T]) {
+	const leastStrips, mostStrips = 4, 32 // whose packed rows stay in the last cache between blocks
+	left := 0
+	for _, u := range updates {
+		left += len(u.strips)
+	}
+	least := min(leastStrips, ceilDiv(left, 2*threads))
+	for _, u := range updates {
+		for lo := 0; lo < len(u.strips); {
+			size := min(max(least, left/(2*threads-1)), mostStrips, len(u.strips)-lo)
+			parts = append(parts, part[T]{u, lo, lo + size})
+			lo, left = lo+size, left-size
+		}
+	}
+	return parts
 }
 
 func (w *workspace[T]) planUpdates(ctx context.Context, active []*problem[T]) ([]*groupUpdate[T], error) {
