@@ -23,6 +23,12 @@ var syntheticSets = map[string]struct {
 	"embeddings": {30_000, embeddings},
 	"friedman":   {20_000, friedman},
 	"blobs":      {2_000, blobs},
+	"tiny":       {100, clouds{width: 10, classes: 2, apart: 1.5}.source},
+	"tall":       {200_000, clouds{width: 2, classes: 2, apart: 2}.source},
+	"wide":       {2_000, clouds{width: 5_000, classes: 2, apart: 3}.source},
+	"classes":    {10_000, clouds{width: 768, classes: 20, apart: 3.5}.source},
+	"unequal":    {40_000, clouds{width: 30, classes: 2, apart: 2, firstShare: 0.96}.source},
+	"unscaled":   {10_000, clouds{width: 12, classes: 2, apart: 1.5, decades: 3}.source},
 }
 
 // documents are word counts on four topics. Words follow Zipf's law, and a topic
@@ -80,6 +86,32 @@ func blobs(random *rand.Rand) func() sample {
 	return func() sample {
 		side := float64(2*random.IntN(2) - 1)
 		return sample{label: side, values: around(random, []float64{4 * side, 3 * side}, 1)}
+	}
+}
+
+// clouds are Gaussian classes, whose centres lie about so many deviations from zero.
+type clouds struct {
+	width, classes int
+	apart          float64
+	firstShare     float64 // of the rows goes to the first class, and the rest evenly to all
+	decades        float64 // between the scales of the first and last columns
+}
+
+func (c clouds) source(random *rand.Rand) func() sample {
+	centres := make([][]float64, c.classes)
+	for i := range centres {
+		centres[i] = around(random, make([]float64, c.width), c.apart/math.Sqrt(float64(c.width)))
+	}
+	return func() sample {
+		class := random.IntN(c.classes)
+		if random.Float64() < c.firstShare {
+			class = 0
+		}
+		x := around(random, centres[class], 1)
+		for k := range x {
+			x[k] *= math.Pow(10, c.decades*float64(k)/float64(c.width-1))
+		}
+		return sample{label: float64(class), values: x}
 	}
 }
 

@@ -57,9 +57,16 @@ func (p *predictor[T]) pack(ctx context.Context, x *operand.Rows, vectors []int3
 		}
 	}
 	p.blocks = make([]block[T], len(p.runs))
+	var words []T
+	each := p.blockRows() * blockStride[T](p.words(x.Encoding))
+	if whole := min(len(p.blocks), len(vectors)/p.blockRows()); p.gram == nil && p.format.Layout == operand.Dense {
+		words = memory.Make[T](whole * each)
+	}
 	return parallel.For(ctx, p.threads, len(p.blocks), func(_, b int) {
 		packer := p.newPacker(x)
-		packer.gram = p.gram
+		if packer.gram = p.gram; (b+1)*each <= len(words) {
+			p.blocks[b].words = words[b*each:][:each:each]
+		}
 		packer.packBlock(&p.blocks[b], vectors[b*p.blockRows():min((b+1)*p.blockRows(), len(vectors))])
 	})
 }

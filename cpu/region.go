@@ -20,6 +20,10 @@ func (r *region[T]) reserve(count int) error {
 		return nil
 	}
 	r.free()
+	if count <= 1<<15 { // too few to repay two system calls
+		r.values = make([]T, count)
+		return nil
+	}
 	bytes, release, err := memory.Reserve(int64(count) * int64(view.Size[T]()))
 	if err != nil {
 		return fmt.Errorf("reserving memory: %w; lower the memory budget", err)

@@ -35,7 +35,7 @@ func (w *workspace[T]) fillTile(ctx context.Context, t *tile[T], c crew, p *prob
 	}
 	t.stride = w.tileStride(size)
 	if len(t.values) < w.tileValues(size) {
-		if err := t.reserve(w.tileValues(min(4*size, w.limits.Size))); err != nil {
+		if err := t.reserve(w.tileValues(min(4*size, len(p.Beta), w.limits.Size))); err != nil {
 			return err
 		}
 	}

@@ -70,9 +70,9 @@ func (s *solve) audit(ctx context.Context, w wave, probes int) (float64, error) 
 		}
 	}
 	err = parallel.For(ctx, s.Threads, len(parts), func(_, i int) {
-		p, buf := parts[i], s.batch.X.NewBuffer()
+		p, read := parts[i], s.rows.Reader()
 		for k := p.first; k < min(len(p.support.Index), p.first+auditTerms); k++ {
-			vector := s.batch.X.Row(int(p.support.Index[k]), buf)
+			vector := read(int(p.support.Index[k]))
 			for j, probe := range p.vectors {
 				p.sums[j] += p.support.Coef[k] * s.batch.Kernel.Between(vector, probe, p.rows[j])
 			}
@@ -132,7 +132,7 @@ func (s *solve) newInquiry(m *member, probes int) inquiry {
 	spaced := operand.Spaced(len(q.support.Index), probes-1)
 	probe := func(v int, row int32) {
 		q.variables, q.rows = append(q.variables, v), append(q.rows, int(row))
-		q.vectors = append(q.vectors, s.batch.X.Row(int(row), s.batch.X.NewBuffer()))
+		q.vectors = append(q.vectors, s.rows.Reader()(int(row)))
 	}
 	v, longest, longestRow := 0, 0, s.batch.Groups[m.Groups[0]][0]
 	for _, g := range m.Groups {

@@ -11,8 +11,8 @@ from sklearn import datasets, preprocessing
 
 Samples = tuple[Any, Any]  # features, dense or sparse, and labels
 
-# The peers are faster on dense input, until it is about this wide.
-WIDEST_DENSE = 2000
+# The peers are faster on dense input, unless it is both this wide and this empty.
+WIDEST_DENSE, LEAST_DENSITY = 2000, 0.1
 SCALERS = {
     "unit": preprocessing.Normalizer,
     "standard": preprocessing.StandardScaler,
@@ -43,8 +43,10 @@ def read_table(path: Path, label_column: int, dtype: str) -> Samples:
 
 def read_libsvm(paths: list[Path], dtype: str) -> list[Samples]:
     loaded = datasets.load_svmlight_files(paths, dtype=dtype)
+    rows, width = loaded[0].shape
+    dense = width <= WIDEST_DENSE or loaded[0].nnz >= LEAST_DENSITY * rows * width
     return [
-        (x.toarray() if x.shape[1] <= WIDEST_DENSE else with_int32_indices(x), y)
+        (x.toarray() if dense else with_int32_indices(x), y)
         for x, y in zip(loaded[::2], loaded[1::2], strict=True)
     ]
 

@@ -4,6 +4,7 @@ package memory
 import (
 	"fmt"
 	"math"
+	"sync"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/dustin/go-humanize"
@@ -13,6 +14,9 @@ import (
 // assumedAvailable stands in on a system that does not report its memory.
 const assumedAvailable = 4 << 30
 
+// cgroupLimit is read once, as finding it takes as long as a small fit.
+var cgroupLimit = sync.OnceValues(memlimit.FromCgroup)
+
 // DefaultBudget returns half of the memory that is available now, or half of the
 // process's cgroup limit if that is less.
 func DefaultBudget() int64 {
@@ -20,7 +24,7 @@ func DefaultBudget() int64 {
 	if system, err := mem.VirtualMemory(); err == nil && system.Available > 0 {
 		available = system.Available
 	}
-	if limit, err := memlimit.FromCgroup(); err == nil {
+	if limit, err := cgroupLimit(); err == nil {
 		available = min(available, limit)
 	}
 	return int64(min(available/2, math.MaxInt))

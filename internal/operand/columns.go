@@ -27,8 +27,12 @@ func usedColumns(x dataset.Matrix) columnMap {
 		return columnMap{width: len(used), used: used}
 	}
 	m := columnMap{used: []int32{}, places: slices.Repeat([]int32{-1}, sparse.Cols)}
+	unseen := sparse.Cols
 	for _, column := range sparse.Index {
-		m.places[column] = 0
+		unseen, m.places[column] = unseen+int(m.places[column]), 0
+		if unseen == 0 {
+			return columnMap{width: sparse.Cols}
+		}
 	}
 	for column, place := range m.places {
 		if place == 0 {
@@ -36,9 +40,7 @@ func usedColumns(x dataset.Matrix) columnMap {
 			m.used = append(m.used, int32(column))
 		}
 	}
-	if m.width = len(m.used); m.width == sparse.Cols {
-		m.used = nil
-	}
+	m.width = len(m.used)
 	return m
 }
 

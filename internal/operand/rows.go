@@ -112,26 +112,6 @@ func Floats[T float32 | float64](r *Rows, i int, buf []float64, dst []T) {
 	encode(r.Encoding, r.X.Row(i, buf), dst)
 }
 
-// Reader returns a function that gives X's exact rows, in the encoding's columns and
-// without any others. Each row lasts until the next call.
-func (r *Rows) Reader() func(i int) dataset.Vector {
-	buf, placed := r.X.NewBuffer(), dataset.Vector{Index: []int32{}}
-	_, cols := r.X.Dims()
-	return func(i int) dataset.Vector {
-		v := r.X.Row(i, buf)
-		if r.columns.identity() && cols <= r.Width {
-			return v
-		}
-		placed.Index, placed.Value = placed.Index[:0], placed.Value[:0]
-		for k, value := range v.Value {
-			if at := r.columns.place(v.Column(k)); at >= 0 {
-				placed.Index, placed.Value = append(placed.Index, int32(at)), append(placed.Value, value)
-			}
-		}
-		return placed
-	}
-}
-
 // Terms returns row i's scale and offset, as the package comment uses them.
 func (r *Rows) Terms(i int) (scale, offset float64) {
 	scale = 1
