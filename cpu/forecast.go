@@ -16,6 +16,8 @@ const (
 	// workPerViolator is the products still to come, in Gram matrices, while every
 	// row violates the KKT conditions.
 	workPerViolator = 2.5
+	// slowestRate is the words that any processor multiplies in a second.
+	slowestRate = 5e9
 )
 
 // gramPays forecasts whether the Gram matrix would save more than it costs. It
@@ -25,7 +27,7 @@ func (w *workspace[T]) gramPays() bool {
 	for _, members := range w.members {
 		rows += float64(len(members))
 	}
-	if w.gram != nil || w.format.Layout == operand.Table || rows*rows*float64(view.Size[T]()) > float64(w.cache) {
+	if w.gram != nil || w.series == nil || w.format.Layout == operand.Table || rows*rows*float64(view.Size[T]()) > float64(w.cache) {
 		return false
 	}
 	cost := float64(w.words(w.rows.Encoding))
@@ -41,7 +43,10 @@ func (w *workspace[T]) gramPays() bool {
 		}
 	}
 	matrix := rows * rows / 2
-	spent := max(float64(w.work.KernelValues), firstTiles+rows*float64(w.limits.Fresh)) / matrix
+	if limit := w.series.MaxTime; limit > 0 && matrix*cost > slowestRate*limit.Seconds() {
+		return false // as it cannot stop halfway
+	}
+	spent := max(float64(w.demand), firstTiles+rows*float64(w.limits.Fresh)) / matrix
 	pays := func(violators float64) bool {
 		rest := workPerViolator * violators
 		return (rest+float64(w.series.Later)*(spent+rest))*saving > cost+storeCost

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/svmgpu/svmgpu/internal/kernel"
 	"github.com/svmgpu/svmgpu/internal/operand"
 	"github.com/svmgpu/svmgpu/internal/parallel"
 	"github.com/svmgpu/svmgpu/internal/simd"
@@ -85,16 +84,13 @@ func (w *workspace[T]) adopt(ctx context.Context, g *gram[T]) error {
 	return w.packStrips(ctx)
 }
 
-// Serves implements [solver.Gram].
-func (g *gram[T]) Serves(f kernel.Func) bool { return g.rows.Kernel == f }
+// Rows implements [solver.Gram].
+func (g *gram[T]) Rows() *operand.Rows { return g.rows }
 
-// Evaluate implements [solver.Gram].
-func (g *gram[T]) Evaluate(ctx context.Context, vectors []int32, sums []solver.Sum, at []int32, values []float64) error {
-	p := &predictor[T]{variant: g.variant, threads: g.variant.Threads, gram: g}
-	if err := p.pack(ctx, g.rows, vectors, sums); err != nil {
-		return err
-	}
-	return p.evaluate(ctx, g.rows, at, values)
+// Predict implements [solver.Gram].
+func (g *gram[T]) Predict(ctx context.Context, vectors []int32, sums []solver.Sum) (func([]int32, []float64) error, error) {
+	p := &predictor[T]{variant: g.variant, gram: g}
+	return func(at []int32, values []float64) error { return p.evaluate(ctx, g.rows, at, values) }, p.pack(ctx, g.rows, vectors, sums)
 }
 
 // Close implements [solver.Gram].

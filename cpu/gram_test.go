@@ -3,6 +3,7 @@ package cpu
 import (
 	"math/rand/v2"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -57,6 +58,15 @@ func TestGramMatrixIsForDataWithManySupportVectors(t *testing.T) {
 	require.Equal(t, midway.Solutions, solve(t, Options{Threads: 1}, overlapping).Solutions)
 }
 
+func TestAShortTimeLimitRulesOutTheGramMatrix(t *testing.T) {
+	const n = 300
+	for limit, tabulates := range map[time.Duration]bool{time.Nanosecond: false, time.Hour: true} {
+		result, err := solver.SMO(t.Context(), New(Options{}), twoClouds(n, 400, 0), solver.Settings{Tol: 1e-3, MaxTime: limit})
+		require.NoError(t, err)
+		require.Equal(t, tabulates, result.Work.KernelValues == triangle(n))
+	}
+}
+
 func TestASeriesSharesItsProducts(t *testing.T) {
 	const n, width = 150, 200
 	x, series := conformance.Clouds(3, operand.Float32, n, width, 3), &solver.Series{}
@@ -74,11 +84,13 @@ func TestASeriesSharesItsProducts(t *testing.T) {
 		batch.Series = series
 		result := conformance.CheckBatch(t, New(Options{}), batch)
 		require.Equal(t, c.computes, result.Work.KernelValues, c.f)
-		require.True(t, series.Gram.Serves(c.f))
 
 		vectors, at := []int32{149, 3, 77}, []int32{8, 9, 149, 0}
-		sum, got := solver.Sum{Index: []int32{2, 0}, Coef: []float64{0.5, -2}}, make([]float64, len(at))
-		require.NoError(t, series.Gram.Evaluate(t.Context(), vectors, []solver.Sum{sum}, at, got))
+		sums := []solver.Sum{{Index: []int32{2, 0}, Coef: []float64{0.5, -2}}}
+		require.True(t, series.Serves(c.f, sums))
+		require.False(t, series.Serves(c.f, []solver.Sum{{Index: []int32{0}, Coef: []float64{1e9}}}))
+		var got []float64
+		require.NoError(t, series.Evaluate(t.Context(), vectors, sums, at, func(_, _ int, values []float64) { got = values }))
 		for r, row := range at {
 			with := func(vector int) float64 { return c.f.Eval(x.Row(vector, nil), x.Row(int(row), nil)) }
 			require.InDelta(t, 0.5*with(77)-2*with(149), got[r], 1e-4)

@@ -18,10 +18,10 @@ type linearPredictor struct {
 	weights []dataset.Vector
 }
 
-// collapses reports whether weights are faster than the vectors, and about as small.
+// collapses reports whether weights are faster than the vectors, and smaller.
 // A plain float64 product costs as much as some 32 packed ones.
 func collapses(vectors *operand.Rows, sums int) bool {
-	return vectors.Kernel.Kind == kernel.Linear && 32*sums <= vectors.Count && sums*vectors.Width <= 2*vectors.Count*vectors.Length
+	return vectors.Kernel.Kind == kernel.Linear && 32*sums <= vectors.Count && 8*int64(sums)*int64(vectors.Width) <= vectors.X.Size()
 }
 
 func newLinearPredictor(ctx context.Context, threads int, vectors *operand.Rows, sums []solver.Sum) (*linearPredictor, error) {

@@ -18,6 +18,7 @@ type setSolver[T simd.Float] struct {
 	tile    tile[T]
 	smo     smo[T]
 	descent descent[T]
+	demand  int64
 	spent   [3]time.Duration // in selection, tiles and steps
 }
 
@@ -65,6 +66,7 @@ func (w *workspace[T]) solveSet(ctx context.Context, s *setSolver[T], c crew, p 
 		}
 	}
 	picked := time.Now()
+	s.demand += int64(len(s.set)*len(s.set)-len(p.kept)*len(p.kept)) / 2
 	if err := w.fillTile(ctx, &s.tile, c, p, s.set); err != nil {
 		return err
 	}
@@ -94,7 +96,8 @@ func (w *workspace[T]) bookSolvers(elapsed time.Duration) {
 				spent[stage] += float64(d)
 			}
 			w.countValues(s.tile.computed.Swap(0))
-			s.spent = [3]time.Duration{}
+			w.demand += s.demand
+			s.spent, s.demand = [3]time.Duration{}, 0
 		}
 	}
 	for stage, name := range []string{"select", "tiles", "steps"} {

@@ -30,27 +30,36 @@ func (v *variant[T]) Predict(ctx context.Context, vectors *operand.Rows, sums []
 	if collapses(vectors, len(sums)) {
 		return newLinearPredictor(ctx, v.Threads, vectors, sums)
 	}
-	size := int64(vectors.Count) * v.rowBytes(vectors.Encoding)
+	p := &predictor[T]{variant: v}
+	return p, p.pack(ctx, vectors, sequence(0, vectors.Count), sums)
+}
+
+// fit checks that the vectors and sums fit in memory, and sees how many threads' scratch does.
+func (p *predictor[T]) fit(e *operand.Encoding, vectors int, sums []solver.Sum) error {
+	var size int64
+	if p.gram == nil {
+		size = int64(vectors) * p.rowBytes(e)
+	}
 	for _, sum := range sums {
 		size += int64(len(sum.Coef) * view.Size[simd.Term]())
 	}
-	p := &predictor[T]{variant: v, threads: v.Threads}
+	p.threads = p.Threads
 	// Small models spare the look at the machine's memory.
-	if each := v.scratchBytes(vectors.Encoding); size+each*int64(v.Threads) > 1<<22 {
-		budget := memory.Budget(v.Memory)
+	if each := p.scratchBytes(e); size+each*int64(p.Threads) > 1<<22 {
+		budget := memory.Budget(p.Memory)
 		if err := memory.Check(float64(size), budget); err != nil {
-			return nil, fmt.Errorf("packing the support vectors %w", err)
+			return fmt.Errorf("packing the support vectors %w", err)
 		}
-		p.threads = int(min(int64(v.Threads), max(1, (budget-size)/each)))
+		p.threads = int(min(int64(p.Threads), max(1, (budget-size)/each)))
 	}
-	if err := p.pack(ctx, vectors, sequence(0, vectors.Count), sums); err != nil {
-		return nil, err
-	}
-	return p, nil
+	return nil
 }
 
 // pack takes the vectors to be the listed rows of x.
 func (p *predictor[T]) pack(ctx context.Context, x *operand.Rows, vectors []int32, sums []solver.Sum) error {
+	if err := p.fit(x.Encoding, len(vectors), sums); err != nil {
+		return err
+	}
 	for s, sum := range sums {
 		for k, index := range sum.Index {
 			p.runs = addTerm(p.runs, p.blockRows(), s, int(index), sum.Coef[k])

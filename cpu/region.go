@@ -8,7 +8,7 @@ import (
 	"github.com/svmgpu/svmgpu/internal/view"
 )
 
-// region is memory from [memory.Reserve]: only the part that is touched counts.
+// region is memory of which, if it is large, only the part that is touched counts.
 type region[T simd.Float] struct {
 	values  []T
 	release func()

@@ -16,8 +16,7 @@ import (
 
 // Train implements [solver.Variant].
 func (v *variant[T]) Train(ctx context.Context, rows *operand.Rows, groups [][]int32, series *solver.Series) (solver.Workspace, error) {
-	w := &workspace[T]{variant: v, rows: rows, members: groups, shelves: [2]*shelf[T]{{}, {}}, scratch: make([]*scratch[T], v.Threads)}
-	w.series = cmp.Or(series, &w.alone)
+	w := &workspace[T]{variant: v, rows: rows, members: groups, series: series, shelves: [2]*shelf[T]{{}, {}}, scratch: make([]*scratch[T], v.Threads)}
 	if err := w.open(ctx); err != nil {
 		w.Close()
 		return nil, err
@@ -46,10 +45,12 @@ func (w *workspace[T]) open(ctx context.Context) error {
 	}
 	w.shares = w.divide(w.rows, budget-size)
 	w.solvers = make([]*setSolver[T], w.tiles)
-	if kept, ok := w.series.Gram.(*gram[T]); ok && kept.rows.SameProducts(w.rows.Encoding) {
-		return w.adopt(ctx, kept)
+	if w.series != nil {
+		if kept, ok := w.series.Gram.(*gram[T]); ok && kept.rows.SameProducts(w.rows.Encoding) {
+			return w.adopt(ctx, kept)
+		}
+		w.series.Close()
 	}
-	w.series.Close()
 	if err := cmp.Or(w.reserveStrips(padded), w.openCache()); err != nil {
 		return err
 	}

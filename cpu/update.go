@@ -37,7 +37,9 @@ func (w *workspace[T]) update(ctx context.Context, active []*problem[T]) error {
 	}
 	defer w.work.Since("update", time.Now())
 	for _, u := range updates {
-		w.countValues(int64(len(u.missing)) * int64(u.count))
+		values := int64(len(u.missing)) * int64(u.count)
+		w.countValues(values)
+		w.demand += values
 	}
 	parts := cutUpdates(updates, w.threads)
 	return parallel.For(ctx, w.threads, len(parts), func(worker, i int) {

@@ -25,7 +25,7 @@ type workspace[T simd.Float] struct {
 	memo     *memo[T]
 	gram     *gram[T] // once it pays; the series owns it
 	series   *solver.Series
-	alone    solver.Series // for a batch that has none
+	demand   int64         // the kernel values asked for, whether or not a shelf had room
 	scratch  []*scratch[T] // one for each thread, made on first use
 	solvers  []*setSolver[T]
 	packed   region[T]
@@ -49,7 +49,7 @@ type problem[T simd.Float] struct {
 
 	taken   []bool     // is in the working set, or kept for the next
 	kept    []int32    // variables, oldest first
-	strays  bool       // some free variables were not kept
+	strays  bool       // some free variables may not be among them
 	saved   []T        // their kernel values among themselves, if there was room
 	changes solver.Sum // of β, by row, that the gradients have yet to take in
 	free    []int32    // the rows of the free variables
@@ -68,7 +68,8 @@ func (w *workspace[T]) Admit(problems []solver.Problem) (int, error) {
 	var total int64
 	for i := range problems {
 		variables := problems[i].Variables(w.members)
-		const perVariable, perMember, perProblem = solver.HostBytesPerVariable + 4 + 1 + 4, 96, 1024
+		const perVariable, perProblem = solver.HostBytesPerVariable + 4 + 1 + 4, 1024
+		perMember := 48 + 24*len(problems[i].Groups) // a change is a term in each group's update
 		total += int64(perVariable*variables + perMember*min(variables, w.limits.Size) + perProblem)
 		if i == 0 && total > w.states {
 			// One problem alone may have the cache's share too.
@@ -85,13 +86,14 @@ func (w *workspace[T]) Admit(problems []solver.Problem) (int, error) {
 }
 
 func (w *workspace[T]) Load(ctx context.Context, states []*solver.State) ([]solver.Status, error) {
-	start := time.Now()
+	start, first := time.Now(), w.problems == nil
 	w.problems = make([]*problem[T], len(states))
 	w.emptyCache()
 	err := parallel.For(ctx, w.threads, len(states), func(_, i int) {
 		state := states[i]
 		w.problems[i] = &problem[T]{
 			State: state, rows: state.RowList(w.members), taken: make([]bool, len(state.Beta)), changes: state.Pending,
+			strays: len(state.Pending.Index) > 0,
 		}
 	})
 	if err != nil {
@@ -101,8 +103,10 @@ func (w *workspace[T]) Load(ctx context.Context, states []*solver.State) ([]solv
 		return nil, err
 	}
 	w.work.Since("pack", start)
-	if err := w.tabulateIfItPays(ctx); err != nil {
-		return nil, err
+	if first {
+		if err := w.tabulateIfItPays(ctx); err != nil {
+			return nil, err
+		}
 	}
 	return w.finishRound(ctx, w.problems)
 }
@@ -116,8 +120,7 @@ func (w *workspace[T]) Step(ctx context.Context, tasks []solver.Task) ([]solver.
 		return nil, err
 	}
 	statuses, err := w.finishRound(ctx, active)
-	// The Gram matrix takes several times as long as all before it, and cannot stop halfway.
-	if err == nil && len(tasks) > 0 && tasks[0].Deadline.IsZero() {
+	if err == nil {
 		err = w.tabulateIfItPays(ctx)
 	}
 	return statuses, err
@@ -154,7 +157,6 @@ func (w *workspace[T]) Close() {
 	w.shelves[1].free()
 	w.arena.free()
 	w.closeMemo()
-	w.alone.Close()
 	for _, s := range w.solvers {
 		if s != nil {
 			s.tile.free()

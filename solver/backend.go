@@ -29,7 +29,7 @@ type Variant interface {
 	Format() operand.Format
 	// Fault says why the variant must not be used, or is nil.
 	Fault() error
-	// Train packs the groups' rows for a batch, whose series may be nil.
+	// Train packs the groups' rows for a batch, which keeps nothing if series is nil.
 	Train(ctx context.Context, rows *operand.Rows, groups [][]int32, series *Series) (Workspace, error)
 	// Predict packs the vectors of an expansion. The Table layout has no use for it.
 	Predict(ctx context.Context, vectors *operand.Rows, sums []Sum) (Predictor, error)
@@ -59,7 +59,7 @@ type Workspace interface {
 type WorkingSet struct {
 	Size  int // the most in all
 	Fresh int // the fewest newcomers that are worth a round
-	Whole int // the most variables of a problem that is best taken all at once
+	Whole int // the most variables of a problem that is best taken all at once; at most Size
 }
 
 // Task is one round on one problem:
@@ -73,7 +73,8 @@ type WorkingSet struct {
 //  3. Every gradient is brought up to date.
 //  4. The set's free variables are kept, or the Keep newest of them.
 //
-// All the tasks of a round have the same Method.
+// A problem within [WorkingSet.Whole] gets a Fresh whose every share holds all its
+// variables, and a Keep of zero. All the tasks of a round have the same Method.
 type Task struct {
 	Problem     int // an index into the loaded states
 	Method      Method

@@ -45,8 +45,8 @@ func (s *schedule) task(problem int, method Method, limits WorkingSet, tol float
 	}
 	if method == Pairs && s.variables <= limits.Whole {
 		// No variable is outside the set, so only its rounding limits the round.
-		const lists = 4 // that share Fresh
-		return Task{Problem: problem, Fresh: lists * s.variables, Tolerance: max(tol/2, s.status.Gap()/1e4), MaxSteps: maxSteps}
+		const shares = 2 * len(Extremes{}.Up)
+		return Task{Problem: problem, Fresh: shares * s.variables, Tolerance: max(tol/2, s.status.Gap()/1e4), MaxSteps: maxSteps}
 	}
 	// Every round pays again for the kept variables, in every gradient, so newcomers
 	// grow with both.

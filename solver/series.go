@@ -2,8 +2,10 @@ package solver
 
 import (
 	"context"
+	"time"
 
 	"github.com/svmgpu/svmgpu/internal/kernel"
+	"github.com/svmgpu/svmgpu/internal/operand"
 )
 
 // Series links batches that have the same X and Groups, such as a search's, so that a
@@ -11,17 +13,19 @@ import (
 type Series struct {
 	// Later is how many batches are expected after the present one.
 	Later int
+	// MaxTime is the present batch's, which its solver sets.
+	MaxTime time.Duration
 	// Gram is what a backend has kept, or nil.
 	Gram Gram
 }
 
 // Gram is the dot products of a batch's rows with each other.
 type Gram interface {
-	// Serves reports whether Evaluate computes this kernel: that of the last batch.
-	Serves(f kernel.Func) bool
-	// Evaluate sets values[s*len(at)+r] to sum s at row at[r]. The sums' indices are
-	// places in vectors, which lists rows too.
-	Evaluate(ctx context.Context, vectors []int32, sums []Sum, at []int32, values []float64) error
+	// Rows are those of the last batch, with its kernel.
+	Rows() *operand.Rows
+	// Predict returns a function that sets values[s*len(at)+r] to sum s at row at[r].
+	// The sums' indices are places in vectors, which lists rows too.
+	Predict(ctx context.Context, vectors []int32, sums []Sum) (func(at []int32, values []float64) error, error)
 	Close()
 }
 
@@ -33,9 +37,18 @@ func (s *Series) Close() {
 	}
 }
 
-// Evaluate is [Evaluator.Evaluate] with the arguments of [Gram.Evaluate].
+// Serves reports whether Evaluate has this kernel, as accurately as the sums need.
+func (s *Series) Serves(f kernel.Func, sums []Sum) bool {
+	return s.Gram != nil && s.Gram.Rows().Kernel == f && (&Expansion{Sums: sums}).tolerates(s.Gram.Rows().Sample())
+}
+
+// Evaluate is [Evaluator.Evaluate], for the vectors and rows that [Gram] takes.
 func (s *Series) Evaluate(ctx context.Context, vectors []int32, sums []Sum, at []int32, emit func(first, count int, values []float64)) error {
+	evaluate, err := s.Gram.Predict(ctx, vectors, sums)
+	if err != nil {
+		return err
+	}
 	return inBlocks(len(at), len(sums), emit, func(first, count int, values []float64) error {
-		return s.Gram.Evaluate(ctx, vectors, sums, at[first:first+count], values)
+		return evaluate(at[first:first+count], values)
 	})
 }

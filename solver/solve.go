@@ -1,6 +1,7 @@
 package solver
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -38,6 +39,7 @@ type solve struct {
 	arithmetic
 	backend   Backend
 	batch     *Batch
+	series    *Series // the batch's, or else one of its own
 	workspace Workspace
 	started   time.Time
 	progress  Progress
@@ -47,7 +49,8 @@ type solve struct {
 }
 
 func newSolve(backend Backend, batch *Batch, settings Settings) *solve {
-	s := &solve{Settings: settings, backend: backend, batch: batch, started: time.Now()}
+	s := &solve{Settings: settings, backend: backend, batch: batch, series: cmp.Or(batch.Series, &Series{}), started: time.Now()}
+	s.series.MaxTime = settings.MaxTime
 	s.progress.Problems = len(batch.Problems)
 	return s
 }
@@ -57,6 +60,9 @@ type waveSolver func(context.Context, wave) error
 
 // run takes the batch's problems in waves, as many at a time as fit in memory.
 func (s *solve) run(ctx context.Context, solveWave waveSolver) (*Result, error) {
+	if s.batch.Series == nil {
+		defer s.series.Close()
+	}
 	defer s.close()
 	if err := s.open(ctx, operand.Int8); err != nil {
 		return nil, err
@@ -92,7 +98,7 @@ func (s *solve) open(ctx context.Context, least operand.Precision) error {
 	s.result.Work.Since("prepare", start)
 	s.arithmetic = chosen
 	s.close()
-	s.workspace, err = s.variant.Train(ctx, s.rows, s.batch.Groups, s.batch.Series)
+	s.workspace, err = s.variant.Train(ctx, s.rows, s.batch.Groups, s.series)
 	return err
 }
 

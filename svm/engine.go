@@ -78,6 +78,7 @@ func (e *engine) solve(ctx context.Context, batch *solver.Batch, hard bool) (_ *
 	case e.method == PGD:
 		return solver.PGD(ctx, e.backend, batch, settings)
 	case e.method == QP:
+		e.series.Close() // which the search for a margin may have filled
 		return qp.Solve(ctx, batch, settings, e.memory)
 	}
 	return solver.SMO(ctx, e.backend, batch, settings)
@@ -96,7 +97,7 @@ func (e *engine) evaluate(ctx context.Context, batch *solver.Batch, solutions []
 	emit := func(first, count int, values []float64) {
 		visit(first, ballot{sums: values, stride: count, rows: count, intercepts: intercepts})
 	}
-	if gram := e.series.Gram; gram != nil && gram.Serves(batch.Kernel) {
+	if e.series.Serves(batch.Kernel, sums) {
 		return e.series.Evaluate(ctx, vectors, sums, rows, emit)
 	}
 	evaluator := solver.NewEvaluator(e.backend, new(expansionOver(batch, sums, vectors)), e.settings.Threads)

@@ -79,6 +79,9 @@ func Fit(ctx context.Context, set *dataset.Set, o Options) (*Model, *Report, err
 		return nil, nil, splits[0].nameInseparable(err)
 	}
 	outOfTime := e.outOfTime(solving)
+	if !o.Probability {
+		e.series.Close()
+	}
 	assembling := time.Now()
 	solved := slices.Collect(slices.Chunk(result.Solutions, len(result.Solutions)/len(splits)))
 	for i, s := range splits {

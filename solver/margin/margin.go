@@ -111,7 +111,7 @@ func decide(ctx context.Context, backend solver.Backend, batch *solver.Batch, op
 func narrow(ctx context.Context, backend solver.Backend, batch *solver.Batch, open []*search, threads int) error {
 	widest := slices.MaxFunc(open, func(a, b *search) int { return cmp.Compare(a.length, b.length) })
 	spread, variables := 0.0, 0
-	hulls := &solver.Batch{X: batch.X, Groups: batch.Groups}
+	hulls := &solver.Batch{X: batch.X, Groups: batch.Groups, Series: batch.Series}
 	for _, s := range open {
 		spread, variables = max(spread, s.spread), max(variables, s.problem.Variables(batch.Groups))
 		// The sums keep every |β| within 1, so a bound of 2 never binds.
