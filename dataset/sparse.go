@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"github.com/svmgpu/svmgpu/internal/memory"
 )
@@ -63,7 +64,20 @@ func (m *Sparse) Validate() error {
 	if len(m.Start) != m.Rows+1 || m.Start[0] != 0 || m.Start[m.Rows] != int64(len(m.Value)) || !slices.IsSorted(m.Start) {
 		return errors.New("a sparse matrix needs one more Start than it has rows, rising from 0 to its number of values")
 	}
-	for i := range m.Rows {
+	var failed atomic.Bool
+	onAllCores(m.Rows, rowsPerTask(len(m.Value)/max(1, m.Rows)), func(lo, hi int) {
+		if m.validateRows(lo, hi) != nil {
+			failed.Store(true)
+		}
+	})
+	if failed.Load() {
+		return m.validateRows(0, m.Rows) // for the first fault
+	}
+	return nil
+}
+
+func (m *Sparse) validateRows(lo, hi int) error {
+	for i := lo; i < hi; i++ {
 		row, previous := m.Row(i, nil), int32(-1)
 		for k, col := range row.Index {
 			if col <= previous || int(col) >= m.Cols {
