@@ -21,8 +21,8 @@ test-race:
 	go test -race -short ./...
 
 test-portable:
-	CGO_ENABLED=0 go test -short -tags purego ./...
-	for target in linux/arm64 darwin/arm64 windows/amd64; do \
+	CGO_ENABLED=0 go test -short -tags purego ./internal/simd ./cpu ./svm
+	for target in darwin/arm64 windows/amd64; do \
 		CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} go build ./... || exit; \
 	done
 

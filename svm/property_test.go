@@ -94,6 +94,23 @@ func TestDenseEqualsSparse(t *testing.T) {
 	})
 }
 
+// The wide copy goes through the Gram matrix, and the narrow one does not.
+func TestRepeatingTheColumnsOnlyScalesGamma(t *testing.T) {
+	const copies = 100
+	everyType(t, func(t *testing.T, set *dataset.Set, o svm.Options) {
+		rows, cols := set.X.Dims()
+		x := &dataset.Dense[float64]{Rows: rows, Cols: copies * cols}
+		for i := range rows {
+			x.Data = append(x.Data, slices.Repeat(set.X.Row(i, set.X.NewBuffer()).Value, copies)...)
+		}
+		want, _ := fit(t, set, o)
+		o.Gamma /= copies
+		got, report := fit(t, &dataset.Set{X: x, Labels: set.Labels}, o)
+		require.EqualValues(t, rows*(rows+1)/2, report.Work.KernelValues)
+		require.InDeltaSlice(t, outputs(t, want, set.X), outputs(t, got, x), 1e-3)
+	})
+}
+
 func TestRowOrderDoesNotMatter(t *testing.T) {
 	everyType(t, func(t *testing.T, set *dataset.Set, o svm.Options) {
 		set = weighted(set, func(row int) float64 { return float64(1 + row%2) })
