@@ -1,6 +1,6 @@
 // Package cpu is the CPU backend: BLIS-style packed panels around the
-// micro-kernels of package simd, with a cache of kernel rows that a batch's
-// problems share. Its results do not depend on the number of threads.
+// micro-kernels of package simd, with a cache of kernel rows, or a Gram matrix, that
+// a batch's problems share. Its results do not depend on the number of threads.
 package cpu
 
 import (

@@ -3,8 +3,6 @@ package cpu
 import (
 	"context"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/svmgpu/svmgpu/dataset"
 	"github.com/svmgpu/svmgpu/internal/kernel"
 	"github.com/svmgpu/svmgpu/internal/operand"
@@ -27,17 +25,7 @@ func collapses(vectors *operand.Rows, sums int) bool {
 func newLinearPredictor(ctx context.Context, threads int, vectors *operand.Rows, sums []solver.Sum) (*linearPredictor, error) {
 	p := &linearPredictor{threads, make([]dataset.Vector, len(sums))}
 	return p, parallel.For(ctx, threads, len(sums), func(_, s int) {
-		w, read := make([]float64, vectors.Width), vectors.Reader()
-		for term, coef := range sums[s].Coef {
-			v := read(int(sums[s].Index[term]))
-			if v.Index == nil {
-				floats.AddScaled(w[:len(v.Value)], coef, v.Value)
-			}
-			for k, column := range v.Index {
-				w[column] += coef * v.Value[k]
-			}
-		}
-		p.weights[s].Value = w
+		p.weights[s].Value = sums[s].Weights(vectors.Width, vectors.Reader())
 	})
 }
 

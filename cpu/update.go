@@ -1,9 +1,7 @@
 package cpu
 
 import (
-	"cmp"
 	"context"
-	"slices"
 	"time"
 
 	"github.com/svmgpu/svmgpu/internal/parallel"
@@ -70,122 +68,6 @@ func cutUpdates[T simd.Float](updates []*groupUpdate[T], threads int) (parts []p
 		}
 	}
 	return parts
-}
-
-func (w *workspace[T]) planUpdates(ctx context.Context, active []*problem[T]) ([]*groupUpdate[T], error) {
-	defer w.work.Since("plan", time.Now())
-	var updates []*groupUpdate[T]
-	byGroup := make([]*groupUpdate[T], len(w.groups))
-	// Problems with like groups change like rows, which then stay in the L2 cache.
-	active = slices.Clone(active)
-	slices.SortStableFunc(active, func(a, b *problem[T]) int { return cmp.Compare(a.meanGroup(), b.meanGroup()) })
-	for _, p := range active {
-		first := 0
-		for _, g := range p.Groups {
-			if byGroup[g] == nil {
-				byGroup[g] = &groupUpdate[T]{group: &w.groups[g]}
-				updates = append(updates, byGroup[g])
-			}
-			byGroup[g].targets = append(byGroup[g].targets, target[T]{problem: p, first: first})
-			first += len(w.members[g])
-		}
-	}
-	if len(w.arena.values) > 0 {
-		if err := parallel.For(ctx, w.threads, len(active), func(_, i int) { active[i].listFree() }); err != nil {
-			return nil, err
-		}
-	}
-	err := parallel.For(ctx, w.threads, len(updates), func(worker, i int) {
-		s := w.scratchOf(worker)
-		if s.marks == nil {
-			s.marks = make([]mark, w.rows.Count)
-		}
-		updates[i].plan(s.marks, w.blockRows())
-	})
-	if err != nil {
-		return nil, err
-	}
-	// In one fixed order, since who finds the cache full affects the rounding.
-	for _, u := range updates {
-		u.slots = make([]int, len(u.missing))
-		for k, row := range u.missing {
-			u.slots[k] = noSlot
-			if u.worthy[k] && u.cache.pageSize > 0 {
-				u.slots[k] = w.arena.admit(&u.cache, row)
-			}
-		}
-	}
-	return updates, nil
-}
-
-func (p *problem[T]) meanGroup() (mean float64) {
-	for _, g := range p.Groups {
-		mean += float64(g)
-	}
-	return mean / float64(len(p.Groups))
-}
-
-func (p *problem[T]) listFree() {
-	p.free = p.free[:0]
-	if !p.strays && len(p.kept) > 0 {
-		for _, v := range p.kept {
-			p.free = append(p.free, p.row(v))
-		}
-		return
-	}
-	for v := range p.Beta {
-		if p.Free(v) {
-			p.free = append(p.free, p.row(int32(v)))
-		}
-	}
-}
-
-// mark is what plan notes about a row.
-type mark struct {
-	free    bool
-	missing int32 // its place among the missing rows, plus one
-	slot    int   // in the cache, plus one
-}
-
-// plan sorts the changes into hits and runs. marks has an entry for every row, and
-// is zero before and after.
-func (u *groupUpdate[T]) plan(marks []mark, blockRows int) {
-	for _, t := range u.targets {
-		for _, row := range t.free {
-			marks[row].free = true
-		}
-	}
-	for row, slot := range u.cache.slots {
-		marks[row].slot = slot + 1
-	}
-	u.hits = u.hits[:0]
-	for i := range u.targets {
-		t, first := &u.targets[i], len(u.hits)
-		for k, row := range t.changes.Index {
-			if slot := marks[row].slot; slot > 0 {
-				u.hits = append(u.hits, simd.Term{Offset: slot - 1, Weight: t.changes.Coef[k]})
-				continue
-			}
-			if marks[row].missing == 0 {
-				u.missing, u.worthy = append(u.missing, row), append(u.worthy, marks[row].free)
-				marks[row].missing = int32(len(u.missing))
-			}
-			u.runs = addTerm(u.runs, blockRows, i, int(marks[row].missing-1), t.changes.Coef[k])
-		}
-		t.hits = u.hits[first:]
-	}
-	u.cache.evict(func(row int32) bool {
-		marks[row].slot = 0
-		return marks[row].free
-	})
-	for _, t := range u.targets {
-		for _, row := range t.free {
-			marks[row] = mark{}
-		}
-	}
-	for _, row := range u.missing {
-		marks[row] = mark{}
-	}
 }
 
 // updateStrips updates the group's strips lo to hi. The hits come first, because a

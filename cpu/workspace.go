@@ -44,8 +44,9 @@ type group[T simd.Float] struct {
 // problem is a loaded problem.
 type problem[T simd.Float] struct {
 	*solver.State
-	rows   []int32 // of each variable but the twins
-	status solver.Status
+	rows      []int32 // of each variable but the twins
+	status    solver.Status
+	meanGroup float64 // orders it among problems with like groups
 
 	taken   []bool     // is in the working set, or kept for the next
 	kept    []int32    // variables, oldest first
@@ -93,7 +94,7 @@ func (w *workspace[T]) Load(ctx context.Context, states []*solver.State) ([]solv
 		state := states[i]
 		w.problems[i] = &problem[T]{
 			State: state, rows: state.RowList(w.members), taken: make([]bool, len(state.Beta)), changes: state.Pending,
-			strays: len(state.Pending.Index) > 0,
+			strays: len(state.Pending.Index) > 0, meanGroup: meanOf(state.Groups),
 		}
 	})
 	if err != nil {

@@ -25,6 +25,22 @@ type Expansion struct {
 	Sums    []Sum
 }
 
+// Weights returns Σ coef × vector, whose dot product with x is the sum for a linear
+// kernel. The vectors' columns must be under width.
+func (s Sum) Weights(width int, vector func(index int) dataset.Vector) []float64 {
+	w := make([]float64, width)
+	for term, coef := range s.Coef {
+		v := vector(int(s.Index[term]))
+		if v.Index == nil {
+			floats.AddScaled(w[:len(v.Value)], coef, v.Value)
+		}
+		for k, column := range v.Index {
+			w[column] += coef * v.Value[k]
+		}
+	}
+	return w
+}
+
 // tolerates reports whether errors like the sample's leave every sum accurate, both
 // outright and beside its largest term.
 func (e *Expansion) tolerates(s operand.Sample) bool {

@@ -41,20 +41,19 @@ func (m *Model) Hyperplanes() (*Hyperplanes, error) {
 	if sparse, ok := vectors.(*dataset.Sparse); ok && width > MaxDenseWeights/len(m.intercepts) {
 		h.Columns = append([]int32{}, slices.Compact(slices.Sorted(slices.Values(sparse.Index)))...)
 		width, place = len(h.Columns), func(column int) (int, bool) { return slices.BinarySearch(h.Columns, int32(column)) }
+		placed := &dataset.Sparse{Rows: sparse.Rows, Cols: width, Start: sparse.Start, Value: sparse.Value}
+		for _, column := range sparse.Index {
+			at, _ := place(int(column))
+			placed.Index = append(placed.Index, int32(at))
+		}
+		vectors = placed
 	}
 	if err := memory.Check(8*float64(width)*float64(len(m.intercepts)), memory.Budget(0)); err != nil {
 		return nil, fmt.Errorf("listing the weights %w", err)
 	}
 	buf, target := vectors.NewBuffer(), m.targetScaling()
 	for p, sum := range m.expansion.Sums {
-		w := make([]float64, width)
-		for term, v := range sum.Index {
-			row := vectors.Row(int(v), buf)
-			for k, value := range row.Value {
-				at, _ := place(row.Column(k))
-				w[at] += sum.Coef[term] * value
-			}
-		}
+		w := sum.Weights(width, func(v int) dataset.Vector { return vectors.Row(v, buf) })
 		h.Margins = append(h.Margins, 1/math.Sqrt(floats.Dot(w, w)))
 		b := h.Intercepts[p] + unscale(w, m.scaler, place)
 		floats.Scale(target.Scale, w)
