@@ -106,7 +106,7 @@ func (p *packer[T]) liveWords(panel []T, live []int32) []int32 {
 // denseStrip lays the rows out in panels of [simd.Kernels.Columns], each stored word
 // by word, and the last padded with zeros.
 func (p *packer[T]) denseStrip(s *strip[T], rows []int32) {
-	const group = 4 // rows transposed together; it divides every panel
+	group := p.TransposeRows
 	padded := roundUp(len(rows), p.Columns)
 	s.words, p.flat = resize(s.words, padded*p.depth), resize(p.flat, group*p.depth)
 	for first := 0; first < padded; first += group {
@@ -123,7 +123,7 @@ func (p *packer[T]) denseStrip(s *strip[T], rows []int32) {
 			}
 		}
 		out := s.words[first/p.Columns*p.Columns*p.depth+first%p.Columns:]
-		transpose(out, p.Columns, p.flat, p.depth, group, p.depth)
+		p.transpose(out, p.Columns, p.flat, p.depth, group, p.depth)
 	}
 }
 

@@ -69,7 +69,7 @@ func (g *gram[T]) fill(s *scratch[T], b *strip[T], lo, hi int) {
 		copy(g.values[r*g.stride:][from:end], s.values[(r-lo)*stripRows+from-first:])
 	}
 	if from = max(first, hi); from < end {
-		transpose(g.values[from*g.stride+lo:], g.stride, s.values[from-first:], stripRows, hi-lo, end-from)
+		s.transpose(g.values[from*g.stride+lo:], g.stride, s.values[from-first:], stripRows, hi-lo, end-from)
 	}
 }
 

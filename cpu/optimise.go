@@ -7,13 +7,14 @@ import (
 	"time"
 
 	"github.com/svmgpu/svmgpu/internal/parallel"
+	"github.com/svmgpu/svmgpu/internal/shortlist"
 	"github.com/svmgpu/svmgpu/internal/simd"
 	"github.com/svmgpu/svmgpu/solver"
 )
 
 // setSolver is the memory for optimising one working set at a time.
 type setSolver[T simd.Float] struct {
-	lists   [][4]shortlist
+	lists   [][4]shortlist.List
 	set     []int32 // variables
 	tile    tile[T]
 	smo     smo[T]
@@ -80,7 +81,10 @@ func (w *workspace[T]) solveSet(ctx context.Context, s *setSolver[T], c crew, p 
 		p.status.Steps, beta = s.descent.run(task), s.descent.Beta
 	}
 	solved := time.Now()
-	p.saved, err = w.shelves[0].save(ctx, &s.tile, p.commit(s.set, beta, task.Keep), c.threads)
+	places := p.commit(s.set, beta, task.Keep)
+	if p.saved, p.brief = nil, task.Brief; !task.Brief {
+		p.saved, err = w.shelves[0].save(ctx, &s.tile, places, c.threads)
+	}
 	s.spent[0] += picked.Sub(began)
 	s.spent[1] += filled.Sub(picked) + time.Since(solved)
 	s.spent[2] += solved.Sub(filled)

@@ -33,6 +33,7 @@ func (w *workspace[T]) planUpdates(ctx context.Context, active []*problem[T]) ([
 		if err := parallel.For(ctx, w.threads, len(active), func(_, i int) { active[i].listFree() }); err != nil {
 			return nil, err
 		}
+		w.listWanted(byGroup)
 	}
 	err := parallel.For(ctx, w.threads, len(updates), func(worker, i int) {
 		s := w.scratchOf(worker)
@@ -55,6 +56,25 @@ func (w *workspace[T]) planUpdates(ctx context.Context, active []*problem[T]) ([
 		}
 	}
 	return updates, nil
+}
+
+// listWanted lists the free rows of each update's targets, and of the finished problems
+// that others will start from.
+func (w *workspace[T]) listWanted(byGroup []*groupUpdate[T]) {
+	for _, p := range w.problems {
+		for _, g := range p.Groups {
+			if u := byGroup[g]; u != nil && p.Leads {
+				u.wanted = append(u.wanted, p.free)
+			}
+		}
+	}
+	for _, u := range byGroup {
+		for i := 0; u != nil && i < len(u.targets); i++ {
+			if t := u.targets[i]; !t.Leads {
+				u.wanted = append(u.wanted, t.free)
+			}
+		}
+	}
 }
 
 func meanOf(groups []int) (mean float64) {
@@ -89,8 +109,8 @@ type mark struct {
 // plan sorts the changes into hits and runs. marks has an entry for every row, and
 // is zero before and after.
 func (u *groupUpdate[T]) plan(marks []mark, blockRows int) {
-	for _, t := range u.targets {
-		for _, row := range t.free {
+	for _, rows := range u.wanted {
+		for _, row := range rows {
 			marks[row].free = true
 		}
 	}
@@ -106,7 +126,7 @@ func (u *groupUpdate[T]) plan(marks []mark, blockRows int) {
 				continue
 			}
 			if marks[row].missing == 0 {
-				u.missing, u.worthy = append(u.missing, row), append(u.worthy, marks[row].free)
+				u.missing, u.worthy = append(u.missing, row), append(u.worthy, marks[row].free && !t.brief)
 				marks[row].missing = int32(len(u.missing))
 			}
 			u.runs = addTerm(u.runs, blockRows, i, int(marks[row].missing-1), t.changes.Coef[k])
@@ -117,8 +137,8 @@ func (u *groupUpdate[T]) plan(marks []mark, blockRows int) {
 		marks[row].slot = 0
 		return marks[row].free
 	})
-	for _, t := range u.targets {
-		for _, row := range t.free {
+	for _, rows := range u.wanted {
+		for _, row := range rows {
 			marks[row] = mark{}
 		}
 	}

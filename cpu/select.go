@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"github.com/svmgpu/svmgpu/internal/parallel"
-
+	"github.com/svmgpu/svmgpu/internal/shortlist"
 	"github.com/svmgpu/svmgpu/solver"
 )
 
@@ -35,7 +35,7 @@ func (p *problem[T]) measure(ctx context.Context, threads int) {
 
 // pick appends to set the most urgent variables outside it, as [solver.Task] asks.
 // lists has room for the candidates of each thread.
-func (p *problem[T]) pick(ctx context.Context, set []int32, task solver.Task, lists [][4]shortlist) ([]int32, error) {
+func (p *problem[T]) pick(ctx context.Context, set []int32, task solver.Task, lists [][4]shortlist.List) ([]int32, error) {
 	count := 2 * p.Sides()
 	fresh, slack := task.Fresh, math.Inf(1)
 	if task.Narrow {
@@ -44,8 +44,8 @@ func (p *problem[T]) pick(ctx context.Context, set []int32, task solver.Task, li
 	bar := func(opposite float64) float64 { return min(opposite, math.MaxFloat64) - slack }
 	for part := range lists {
 		for side := range p.Sides() {
-			lists[part][2*side].reset(fresh/count, bar(-p.status.Down[side]))
-			lists[part][2*side+1].reset(fresh/count, bar(p.status.Up[side]))
+			lists[part][2*side].Reset(fresh/count, bar(-p.status.Down[side]))
+			lists[part][2*side+1].Reset(fresh/count, bar(p.status.Up[side]))
 		}
 	}
 	err := p.scan(ctx, len(lists), func(part, lo, hi int) {
@@ -53,11 +53,11 @@ func (p *problem[T]) pick(ctx context.Context, set []int32, task solver.Task, li
 		for v := lo; v < hi; v++ {
 			side := 2 * p.Side(v)
 			rise, fall := solver.Urgency(p.Beta[v], p.Bound[v], p.Gradient[v])
-			if up := &own[side]; rise > up.bar && !p.taken[v] {
-				up.add(candidate{rise, int32(v)})
+			if up := &own[side]; rise > up.Bar && !p.taken[v] {
+				up.Add(rise, v)
 			}
-			if down := &own[side+1]; fall > down.bar && !p.taken[v] {
-				down.add(candidate{fall, int32(v)})
+			if down := &own[side+1]; fall > down.Bar && !p.taken[v] {
+				down.Add(fall, v)
 			}
 		}
 		lists[part] = own
@@ -66,13 +66,12 @@ func (p *problem[T]) pick(ctx context.Context, set []int32, task solver.Task, li
 	for l := range count {
 		all := &lists[0][l]
 		for _, other := range lists[1:] {
-			all.candidates = append(all.candidates, other[l].candidates...)
+			all.Merge(&other[l])
 		}
-		all.trim()
-		for _, c := range all.candidates {
-			if !p.taken[c.variable] { // a free variable may be on two lists
-				p.taken[c.variable] = true
-				set = append(set, c.variable)
+		for _, c := range all.Best() {
+			if !p.taken[c.Variable] { // a free variable may be on two lists
+				p.taken[c.Variable] = true
+				set = append(set, c.Variable)
 			}
 		}
 	}

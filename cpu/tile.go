@@ -72,6 +72,6 @@ func (w *workspace[T]) fillTile(ctx context.Context, t *tile[T], c crew, p *prob
 		return err
 	}
 	return parallel.Ranges(ctx, c.threads, fresh, stripRows/2, func(_, lo, hi int) {
-		transpose(t.values[(old+lo)*t.stride:], t.stride, t.values[old+lo:], t.stride, old+lo/stripRows*stripRows, hi-lo)
+		w.transpose(t.values[(old+lo)*t.stride:], t.stride, t.values[old+lo:], t.stride, old+lo/stripRows*stripRows, hi-lo)
 	})
 }

@@ -1,21 +1,18 @@
 package cpu
 
-import "github.com/svmgpu/svmgpu/internal/simd"
-
 // transpose copies so many rows and columns of src into the columns and rows of dst.
-func transpose[T simd.Float](dst []T, dstStride int, src []T, srcStride, rows, columns int) {
-	r := 0
-	for ; r+4 <= rows; r += 4 {
-		from, to := src[r*srcStride:], dst[r:]
-		a, b, c, d := from[:columns], from[srcStride:][:columns], from[2*srcStride:][:columns], from[3*srcStride:][:columns]
-		for k := range a {
-			out := to[k*dstStride : k*dstStride+4]
-			out[0], out[1], out[2], out[3] = a[k], b[k], c[k], d[k]
+func (v *variant[T]) transpose(dst []T, dstStride int, src []T, srcStride, rows, columns int) {
+	wholeRows, wholeColumns := rows-rows%v.TransposeRows, columns&^3
+	for r := 0; r < wholeRows; r += v.TransposeRows {
+		v.Transpose(dst[r:], dstStride, src[r*srcStride:], srcStride, wholeColumns)
+	}
+	rest := func(fromRow, fromColumn, toColumn int) {
+		for c := fromColumn; c < toColumn; c++ {
+			for r := fromRow; r < rows; r++ {
+				dst[c*dstStride+r] = src[r*srcStride+c]
+			}
 		}
 	}
-	for ; r < rows; r++ {
-		for k, value := range src[r*srcStride:][:columns] {
-			dst[k*dstStride+r] = value
-		}
-	}
+	rest(wholeRows, 0, wholeColumns)
+	rest(0, wholeColumns, columns)
 }

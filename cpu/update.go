@@ -12,6 +12,7 @@ import (
 type groupUpdate[T simd.Float] struct {
 	*group[T]
 	targets []target[T]
+	wanted  [][]int32 // lists of the rows that are worth a cache entry
 	// missing are the distinct changed rows with no cache entry, in blocks.
 	missing []int32
 	worthy  []bool // is free in some problem, and so worth an entry

@@ -3,6 +3,7 @@ package cpu
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/svmgpu/svmgpu/internal/memory"
@@ -54,6 +55,19 @@ type problem[T simd.Float] struct {
 	saved   []T        // their kernel values among themselves, if there was room
 	changes solver.Sum // of β, by row, that the gradients have yet to take in
 	free    []int32    // the rows of the free variables
+	brief   bool       // as its last task was
+}
+
+func newProblem[T simd.Float](state *solver.State, groups [][]int32) *problem[T] {
+	p := &problem[T]{
+		State: state, rows: state.RowList(groups), status: solver.Status{Kept: len(state.Kept)}, meanGroup: meanOf(state.Groups),
+		taken: make([]bool, len(state.Beta)), kept: slices.Clone(state.Kept), changes: state.Pending,
+		strays: len(state.Pending.Index)+len(state.Kept) > 0,
+	}
+	for _, v := range p.kept {
+		p.taken[v] = true
+	}
+	return p
 }
 
 func (p *problem[T]) row(v int32) int32 {
@@ -88,15 +102,11 @@ func (w *workspace[T]) Admit(problems []solver.Problem) (int, error) {
 
 func (w *workspace[T]) Load(ctx context.Context, states []*solver.State) ([]solver.Status, error) {
 	start, first := time.Now(), w.problems == nil
+	if !slices.ContainsFunc(w.problems, func(p *problem[T]) bool { return p.Leads }) {
+		w.emptyCache()
+	}
 	w.problems = make([]*problem[T], len(states))
-	w.emptyCache()
-	err := parallel.For(ctx, w.threads, len(states), func(_, i int) {
-		state := states[i]
-		w.problems[i] = &problem[T]{
-			State: state, rows: state.RowList(w.members), taken: make([]bool, len(state.Beta)), changes: state.Pending,
-			strays: len(state.Pending.Index) > 0, meanGroup: meanOf(state.Groups),
-		}
-	})
+	err := parallel.For(ctx, w.threads, len(states), func(_, i int) { w.problems[i] = newProblem[T](states[i], w.members) })
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"math/bits"
+	"slices"
 	"time"
 	"unsafe"
 
@@ -17,6 +18,10 @@ import (
 
 // minFresh newcomers in a round give its launches enough to do.
 const minFresh = 512
+
+// abreast is about the multiprocessors of a large card, each of which takes one problem's
+// steps. It is fixed, so that a model does not depend on the number of cards.
+const abreast = 128
 
 // workspace is a batch on the device. Its buffers are, in order, the rows, the
 // wave's state, and the tiles of the working sets.
@@ -72,7 +77,7 @@ func (w *workspace) limitSets(size, bytes int) {
 	for size > tile && w.tileBytes(size) > bytes {
 		size /= 2
 	}
-	w.limits = solver.WorkingSet{Size: size, Fresh: min(minFresh, size/2)}
+	w.limits = solver.WorkingSet{Size: size, Fresh: min(minFresh, size/2), Abreast: abreast}
 }
 
 func (w *workspace) WorkingSet() solver.WorkingSet { return w.limits }
@@ -141,7 +146,7 @@ func (w *workspace) Load(ctx context.Context, states []*solver.State) ([]solver.
 		for i, state := range states {
 			start := state.Pending
 			rows, coefs = append(rows, start.Index), append(coefs, start.Coef)
-			w.last[i].changed = int64(len(start.Index))
+			w.last[i] = status{changed: int64(len(start.Index)), kept: int64(len(state.Kept))}
 		}
 		upload(ctx, w.client, w.on.statuses, w.last)
 		r := w.newRound(tasks)
@@ -208,6 +213,26 @@ func (w *workspace) place(ctx context.Context) {
 		next.status = next.status.from(1)
 	}
 	upload(ctx, c, w.on.problems, w.problems)
+	if slices.ContainsFunc(w.states, func(s *solver.State) bool { return len(s.Kept) > 0 }) {
+		w.sendKept(ctx)
+	}
+}
+
+// sendKept puts each state's Kept variables at the head of its working set.
+func (w *workspace) sendKept(ctx context.Context) {
+	var sets, setRows [][]int32
+	var takens [][]uint8
+	for i, state := range w.states {
+		capacity, rows := w.setCapacity(&w.problems[i]), state.RowList(w.groups)
+		set, setRow, taken := make([]int32, capacity), make([]int32, capacity), make([]uint8, len(state.Beta))
+		for place, v := range state.Kept {
+			set[place], setRow[place], taken[v] = v, rows[int(v)%len(rows)], 1
+		}
+		sets, setRows, takens = append(sets, set), append(setRows, setRow), append(takens, taken)
+	}
+	upload(ctx, w.client, w.problems[0].set, sets...)
+	upload(ctx, w.client, w.problems[0].setRow, setRows...)
+	upload(ctx, w.client, w.problems[0].taken, takens...)
 }
 
 func betaOf(s *solver.State) []float64     { return s.Beta }

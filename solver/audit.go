@@ -32,6 +32,15 @@ type inquiry struct {
 	vectors   []dataset.Vector
 }
 
+func (s *solve) interimAudit(ctx context.Context, w wave) error {
+	if err := s.workspace.Sync(ctx); err != nil {
+		return err
+	}
+	_, err := s.audit(ctx, w, interimProbes)
+	return err
+}
+
+// finalAudit takes a synchronised wave.
 func (s *solve) finalAudit(ctx context.Context, w wave) error {
 	miss, err := s.audit(ctx, w, finalProbes)
 	if err == nil {
@@ -40,13 +49,10 @@ func (s *solve) finalAudit(ctx context.Context, w wave) error {
 	return err
 }
 
-// audit synchronises the wave and recomputes some of its gradients from the
-// original rows, in float64 and with direct differences. It returns the worst
-// error, and an inexactError if that is well over the tolerance.
+// audit recomputes some of a wave's gradients from the original rows, in float64 and
+// with direct differences. It returns the worst error, and an inexactError if that is
+// well over the tolerance.
 func (s *solve) audit(ctx context.Context, w wave, probes int) (float64, error) {
-	if err := s.workspace.Sync(ctx); err != nil {
-		return 0, err
-	}
 	defer s.result.Work.Since("audit", time.Now())
 	problems := s.auditedProblems(w)
 	inquiries := make([]inquiry, len(problems))

@@ -43,7 +43,7 @@ type Workspace interface {
 	// WorkingSet returns the sizes that suit the backend and its memory.
 	WorkingSet() WorkingSet
 	// Load replaces the problems held. It takes each state's Pending sum into its
-	// Gradient, and may keep and change the states until the next Load.
+	// Gradient, keeps its Kept, and may hold and change the states until the next Load.
 	Load(ctx context.Context, states []*State) ([]Status, error)
 	// Step runs one round for each task, and returns their statuses in order.
 	// The tasks name distinct problems; one that a Step leaves out is finished.
@@ -60,6 +60,20 @@ type WorkingSet struct {
 	Size  int // the most in all
 	Fresh int // the fewest newcomers that are worth a round
 	Whole int // the most variables of a problem that is best taken all at once; at most Size
+	// Abreast is how many problems take hardly longer than one, and so gain nothing by
+	// waiting for each other's solutions.
+	Abreast int
+}
+
+// keep returns the most variables that leave the next round room for its newcomers.
+func (l WorkingSet) keep() int { return l.Size - max(l.Fresh, l.Size/4) }
+
+// forMethod returns the limits that hold for a method.
+func (l WorkingSet) forMethod(method Method) WorkingSet {
+	if method != Pairs {
+		l.Size = min(l.Size, maxDescentSet)
+	}
+	return l
 }
 
 // Task is one round on one problem:
@@ -83,6 +97,9 @@ type Task struct {
 	Tolerance   float64
 	MaxSteps    int
 
+	// Brief says that the problem may well end within two rounds, too soon to repay
+	// storing kernel values.
+	Brief bool
 	// Deadline, if set, is when a backend may skip the steps that it has not begun.
 	Deadline time.Time
 

@@ -34,11 +34,16 @@ type Problem struct {
 	Twinned bool
 	// PerSign fixes Σβ for each sign of the bound apart, as the nu formulations need.
 	PerSign bool
-	// Fill writes each variable's signed bound b, which is never zero, its
-	// linear term q, and a feasible start, into zeroed slices. It is called when
-	// the problem's turn comes, so that a large batch needs little memory, and
-	// may run beside other problems' Fill.
+	// Fill writes each variable's signed bound b, its linear term q, and a feasible
+	// start, into zeroed slices. It is called when the problem's turn comes, so that
+	// a large batch needs little memory, and may run beside other problems' Fill.
+	//
+	// A bound of zero holds a row out: it has no say in the solution, which
+	// reports its value there.
 	Fill func(bound, linear, start []float64)
+	// Follows, if positive, says that the problem so many places earlier in the batch
+	// differs only in its bounds, so that its solution is a good start. It is a hint.
+	Follows int
 }
 
 // Solution is a problem's decision function, Σ Coef[k]·K(X[Rows[k]], x) + Intercept.
@@ -46,12 +51,19 @@ type Solution struct {
 	Rows      []int32 // in the problem's order
 	Coef      []float64
 	Intercept float64
+	HeldOut   []Reading // at each variable whose bound is zero
 	// Margin is half the distance between the two signs' thresholds of a PerSign
 	// problem (LIBSVM's r), and zero for any other.
 	Margin    float64
 	Objective float64
 	Gap       float64
 	Converged bool
+}
+
+// Reading is a decision function's value at a variable's row, less the Intercept.
+type Reading struct {
+	Variable int
+	Sum      float64
 }
 
 // Rows returns how many rows problem p has.

@@ -2,6 +2,7 @@ package solver
 
 import (
 	"context"
+	"slices"
 	"time"
 )
 
@@ -15,6 +16,10 @@ type Progress struct {
 // report calls the settings' Progress and Trace. Each of the wave's problems counts
 // as done by at least the given fraction.
 func (s *solve) report(ctx context.Context, w wave, iteration int, fraction float64) error {
+	if s.Progress == nil && s.Trace == nil {
+		return nil
+	}
+	w = slices.DeleteFunc(slices.Clone(w), func(m *member) bool { return !m.begun })
 	if s.Progress != nil {
 		p := &s.progress
 		p.Rounds, p.Solved, p.Gap = s.result.Work.Rounds, len(s.result.Solutions), 0

@@ -57,8 +57,10 @@ func (r *recipeRun) solveWave(ctx context.Context, w wave) error {
 	orders, randoms := make([][]int32, len(w)), make([]*rand.Rand, len(w))
 	for i, m := range w {
 		randoms[i] = rand.New(rand.NewPCG(r.Seed, uint64(len(r.result.Solutions)+i)))
-		for v := range m.Beta {
-			orders[i] = append(orders[i], int32(v))
+		for v, bound := range m.Bound {
+			if bound != 0 {
+				orders[i] = append(orders[i], int32(v))
+			}
 		}
 	}
 	for epoch := 0; ; epoch++ {
@@ -82,6 +84,9 @@ func (r *recipeRun) solveWave(ctx context.Context, w wave) error {
 			return err
 		}
 	}
+	if err := r.workspace.Sync(ctx); err != nil {
+		return err
+	}
 	if err := r.finalAudit(ctx, w); err != nil {
 		return err
 	}
@@ -90,7 +95,7 @@ func (r *recipeRun) solveWave(ctx context.Context, w wave) error {
 
 // epoch takes steps on each problem's queue of variables, until all are empty.
 func (r *recipeRun) epoch(ctx context.Context, w wave, queues [][]int32) error {
-	capacity := min(r.workspace.WorkingSet().Size, maxDescentSet)
+	capacity := r.workspace.WorkingSet().forMethod(Batches).Size
 	chunk := max(1, min(recipeSet, capacity)/r.BatchSize) * r.BatchSize
 	oversized := slices.ContainsFunc(queues, func(q []int32) bool { return min(chunk, len(q)) > capacity })
 	step := r.step

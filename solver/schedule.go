@@ -2,13 +2,18 @@ package solver
 
 import "math"
 
+// warmRounds after a warm start are likely to hold every variable that has to move.
+const warmRounds = 2
+
 // schedule follows one problem from round to round: it sizes the next round, and
 // tells when more of them are of no use.
 type schedule struct {
-	variables int
-	status    Status
-	firstGap  float64
-	idle      bool // the last round changed nothing
+	variables  int
+	status     Status
+	firstGap   float64
+	begun      bool
+	idle       bool // the last round changed nothing
+	warmRounds int  // that are left
 	// The gap when it last halved, and the rounds since: all, and in units of
 	// rounds that use up their steps.
 	milestone, effortSince float64
@@ -17,13 +22,14 @@ type schedule struct {
 
 func (s *schedule) begin(status Status) {
 	gap := status.Gap()
-	*s = schedule{variables: s.variables, status: status, firstGap: gap, milestone: gap}
+	*s = schedule{variables: s.variables, warmRounds: s.warmRounds, begun: true, status: status, firstGap: gap, milestone: gap}
 }
 
 func (s *schedule) advance(task Task, status Status) {
 	s.status = status
 	s.idle = status.Changed == 0
 	s.roundsSince++
+	s.warmRounds--
 	s.effortSince += float64(status.Steps) / float64(max(1, task.MaxSteps))
 	if gap := status.Gap(); gap <= s.milestone/2 {
 		s.milestone, s.roundsSince, s.effortSince = gap, 0, 0
@@ -37,27 +43,35 @@ func (s *schedule) stalled() bool {
 }
 
 // task sizes the next round. Solving the set much further than a tenth of the gap
-// is wasted, since the variables outside it have yet to respond.
+// is wasted while the variables outside it have yet to respond.
 func (s *schedule) task(problem int, method Method, limits WorkingSet, tol float64) Task {
-	maxSteps := 50_000 // few enough to notice a cancellation
+	const shares = 2 * len(Extremes{}.Up) // that the newcomers come in
+	maxSteps := 50_000                    // few enough to notice a cancellation
 	if method == Spectral {
-		limits.Size, maxSteps = min(limits.Size, maxDescentSet), 300
+		maxSteps = 300
 	}
 	if method == Pairs && s.variables <= limits.Whole {
 		// No variable is outside the set, so only its rounding limits the round.
-		const shares = 2 * len(Extremes{}.Up)
 		return Task{Problem: problem, Fresh: shares * s.variables, Tolerance: max(tol/2, s.status.Gap()/1e4), MaxSteps: maxSteps}
 	}
 	// Every round pays again for the kept variables, in every gradient, so newcomers
 	// grow with both.
 	fresh := min(max(limits.Fresh, s.status.Kept/2, min(s.variables/48, limits.Size/4)), limits.Size-s.status.Kept)
+	depth := 10.0
+	if s.warmRounds > 0 {
+		depth = 1000
+	}
+	if s.warmRounds == warmRounds { // The first set has its newcomers already.
+		fresh = max(shares, limits.Fresh/8)
+	}
 	return Task{
 		Problem:   problem,
 		Method:    method,
 		Fresh:     fresh,
 		Narrow:    method == Pairs,
-		Keep:      limits.Size - max(limits.Fresh, limits.Size/4),
-		Tolerance: max(tol/2, s.status.Gap()/10),
+		Brief:     s.warmRounds > 0,
+		Keep:      limits.keep(),
+		Tolerance: max(tol/2, s.status.Gap()/depth),
 		MaxSteps:  maxSteps,
 	}
 }

@@ -18,31 +18,13 @@ func SMO(ctx context.Context, backend Backend, batch *Batch, settings Settings) 
 	return s.run(ctx, func(ctx context.Context, w wave) error { return s.converge(ctx, w, Pairs) })
 }
 
-// converge runs rounds until the wave is solved or time is up.
+// converge solves a wave, a generation at a time.
 func (s *solve) converge(ctx context.Context, w wave, method Method) error {
-	if err := s.load(ctx, w); err != nil {
-		return err
-	}
-	// Wrong kernel values can keep a solve from ever ending, so long ones are
-	// audited on the way too.
-	for round, nextAudit := 0, 16; ; round++ {
-		if err := s.report(ctx, w, s.result.Work.Rounds, 0); err != nil {
+	for _, generation := range s.generations(w) {
+		if err := s.warm(ctx, generation, method); err != nil {
 			return err
 		}
-		tasks, err := s.plan(w, method)
-		if err != nil {
-			return cmp.Or(s.workspace.Sync(ctx), err) // another precision goes on from here
-		}
-		if len(tasks) == 0 || s.outOfTime() {
-			break
-		}
-		if round == nextAudit {
-			nextAudit *= 8
-			if _, err := s.audit(ctx, w, interimProbes); err != nil {
-				return err
-			}
-		}
-		if err := s.step(ctx, w, tasks); err != nil {
+		if err := s.iterate(ctx, w, generation, method); err != nil {
 			return err
 		}
 	}
@@ -52,9 +34,36 @@ func (s *solve) converge(ctx context.Context, w wave, method Method) error {
 	return s.finish(ctx, w)
 }
 
+// iterate runs rounds until a part of the wave is solved or time is up, and synchronises it.
+func (s *solve) iterate(ctx context.Context, whole, w wave, method Method) error {
+	if err := s.load(ctx, w); err != nil {
+		return err
+	}
+	// Wrong kernel values can keep a solve from ever ending, so long ones are
+	// audited on the way too.
+	for round, nextAudit := 0, 16; ; round++ {
+		if err := s.report(ctx, whole, s.result.Work.Rounds, 0); err != nil {
+			return err
+		}
+		tasks, err := s.plan(w, method)
+		if len(tasks) == 0 || s.outOfTime() {
+			return cmp.Or(s.workspace.Sync(ctx), err) // after which another precision may go on
+		}
+		if round == nextAudit {
+			nextAudit *= 8
+			if err := s.interimAudit(ctx, w); err != nil {
+				return err
+			}
+		}
+		if err := s.step(ctx, w, tasks); err != nil {
+			return err
+		}
+	}
+}
+
 // plan returns a task for each unsolved problem, or why one cannot go on.
 func (s *solve) plan(w wave, method Method) (tasks []Task, err error) {
-	limits := s.workspace.WorkingSet()
+	limits := s.workspace.WorkingSet().forMethod(method)
 	for i, m := range w {
 		switch gap := m.status.Gap(); {
 		case !finite(gap):

@@ -42,6 +42,9 @@ func (s *State) Solution(groups [][]int32, extremes Extremes, tol float64) Solut
 
 	var freeSum, freeCount [2]float64
 	for v := range s.Beta {
+		if s.Bound[v] == 0 {
+			solution.HeldOut = append(solution.HeldOut, Reading{v, s.Gradient[v] - s.Linear[v]})
+		}
 		if s.Free(v) {
 			side := s.Side(v)
 			freeSum[side] += s.Gradient[v]

@@ -16,6 +16,10 @@ type State struct {
 	Bound, Linear, Beta, Gradient []float64
 	// Pending is the part of Kβ that Gradient lacks when the state is loaded.
 	Pending Sum
+	// Kept, if it is warm, are variables for its first working set, as if a round had kept them.
+	Kept []int32
+	// Leads says that the next Load will start from this state, with the same kernel rows.
+	Leads bool
 }
 
 // HostBytesPerVariable is the size of a State.
@@ -42,7 +46,7 @@ func NewStates(ctx context.Context, problems []Problem, groups [][]int32, thread
 // Restart sets the Gradient to q, with all of Kβ pending.
 func (s *State) Restart(groups [][]int32) {
 	copy(s.Gradient, s.Linear)
-	s.Pending = s.Support(groups)
+	s.Pending, s.Kept = s.Support(groups), nil
 }
 
 // Urgency returns −g if a variable is an up one and g if it is a down one, and

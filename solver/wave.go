@@ -13,6 +13,7 @@ type wave []*member
 type member struct {
 	*State
 	schedule
+	leader *member // whose solution it starts from, or nil
 }
 
 func (s *solve) newWave(ctx context.Context, problems []Problem) (wave, error) {
@@ -23,7 +24,7 @@ func (s *solve) newWave(ctx context.Context, problems []Problem) (wave, error) {
 	}
 	w := make(wave, len(states))
 	for i, state := range states {
-		w[i] = &member{state, schedule{variables: len(state.Beta)}}
+		w[i] = &member{State: state, schedule: schedule{variables: len(state.Beta)}}
 	}
 	return w, nil
 }

@@ -1,6 +1,7 @@
 package svm
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -13,7 +14,8 @@ import (
 )
 
 // crossValidation fills in the points of a Tuning. All the trials that have one
-// scaled matrix and one kernel are one batch, and so share their kernel values.
+// scaled matrix and one kernel are one batch, and so share their kernel values and
+// start from each other along C.
 type crossValidation struct {
 	*Tuning
 	splits []*split // one for each fold
@@ -34,6 +36,12 @@ func (t *trial) failed() bool { return t.Err != nil }
 
 func (t *trial) converged() bool {
 	return !slices.ContainsFunc(t.solutions, func(s solver.Solution) bool { return !s.Converged })
+}
+
+// comparePaths orders the trials of one kernel. It gives zero if they differ only in C.
+func comparePaths(a, b *trial) int {
+	epsilon := func(t *trial) float64 { return *cmp.Or(t.Options.Epsilon, new(0.0)) }
+	return cmp.Or(a.fold-b.fold, cmp.Compare(a.Options.Nu, b.Options.Nu), cmp.Compare(epsilon(a), epsilon(b)))
 }
 
 // run tries every point. o has the options that they share. An error in a point is
@@ -127,8 +135,14 @@ func (v *crossValidation) settle(ctx context.Context, e *engine, f kernel.Func, 
 // attempt solves and scores trials. It returns those that it could not, and why.
 func (v *crossValidation) attempt(ctx context.Context, e *engine, f kernel.Func, trials []*trial) (left []*trial, why error) {
 	batch := &solver.Batch{X: e.x, Kernel: f, Groups: v.splits[0].groups}
-	for _, t := range trials {
-		batch.Problems = append(batch.Problems, t.problems...)
+	slices.SortStableFunc(trials, func(a, b *trial) int { return cmp.Or(comparePaths(a, b), cmp.Compare(a.Options.C, b.Options.C)) })
+	for k, t := range trials {
+		for _, p := range t.problems {
+			if k > 0 && comparePaths(trials[k-1], t) == 0 {
+				p.Follows = len(t.problems)
+			}
+			batch.Problems = append(batch.Problems, p)
+		}
 	}
 	started := time.Now()
 	result, err := e.solve(ctx, batch, slices.ContainsFunc(trials, func(t *trial) bool { return t.Options.HardMargin() }))

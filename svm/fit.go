@@ -55,6 +55,9 @@ func Fit(ctx context.Context, set *dataset.Set, o Options) (*Model, *Report, err
 		if err != nil {
 			return nil, nil, inCalibration(i, err)
 		}
+		for p := range problems { // Each fold starts from the pair's solution on all the rows.
+			problems[p].Follows = len(batch.Problems)
+		}
 		batch.Problems = append(batch.Problems, problems...)
 	}
 
@@ -79,9 +82,7 @@ func Fit(ctx context.Context, set *dataset.Set, o Options) (*Model, *Report, err
 		return nil, nil, splits[0].nameInseparable(err)
 	}
 	outOfTime := e.outOfTime(solving)
-	if !o.Probability {
-		e.series.Close()
-	}
+	e.series.Close()
 	assembling := time.Now()
 	solved := slices.Collect(slices.Chunk(result.Solutions, len(result.Solutions)/len(splits)))
 	for i, s := range splits {
@@ -98,7 +99,7 @@ func Fit(ctx context.Context, set *dataset.Set, o Options) (*Model, *Report, err
 
 	if o.Probability {
 		calibrating := time.Now()
-		if model.sigmoids, err = calibrate(ctx, e, splits[0], batch, solved[1:]); err != nil {
+		if model.sigmoids, err = calibrate(ctx, splits[0], solved[1:], o.Threads); err != nil {
 			return nil, nil, err
 		}
 		report.Work.Since("calibrate", calibrating)
@@ -108,17 +109,19 @@ func Fit(ctx context.Context, set *dataset.Set, o Options) (*Model, *Report, err
 }
 
 // splitForFit returns the split of all the rows, then one for each calibration fold.
+// Those keep the fold's rows with no weight, so that solving gives their decision values.
 func splitForFit(t *training, o Options) ([]*split, error) {
+	classes := newCells(t.strata, nil, 1)
+	splits := []*split{newSplit(t, classes, noFold, nil, o)}
 	if !o.Probability {
-		return []*split{newSplit(t, newCells(t.strata, nil, 1), noFold, o)}, nil
+		return splits, nil
 	}
-	c := newCells(t.strata, stratifiedFolds(shuffled(t.strata, o.Seed), calibrationFolds), calibrationFolds)
-	if err := c.checkSpread(t.Labels.Names, "--probability"); err != nil {
+	foldOf := stratifiedFolds(shuffled(t.strata, o.Seed), calibrationFolds)
+	if err := newCells(t.strata, foldOf, calibrationFolds).checkSpread(t.Labels.Names, "--probability"); err != nil {
 		return nil, err
 	}
-	var splits []*split
-	for heldOut := noFold; heldOut < calibrationFolds; heldOut++ {
-		splits = append(splits, newSplit(t, c, heldOut, o))
+	for fold := range calibrationFolds {
+		splits = append(splits, newSplit(t, classes, noFold, func(row int32) bool { return foldOf[row] == fold }, o))
 	}
 	return splits, nil
 }

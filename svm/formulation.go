@@ -135,6 +135,9 @@ func (s *split) normalise(t Type, solutions []solver.Solution) error {
 		switch margin := solution.Margin; {
 		case positive(margin) && finite(solution.Objective/(margin*margin)):
 			floats.Scale(1/margin, solution.Coef)
+			for k := range solution.HeldOut {
+				solution.HeldOut[k].Sum /= margin
+			}
 			solution.Intercept /= margin
 			solution.Objective /= margin * margin
 		case solution.Converged:

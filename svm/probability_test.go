@@ -53,6 +53,27 @@ func TestProbabilitiesSumToOneAndChooseTheLabel(t *testing.T) {
 	}
 }
 
+// The interior-point solver leaves held-out rows out of its problems, starts each from
+// nothing, and evaluates them itself.
+func TestEverySolverCalibratesAlike(t *testing.T) {
+	set := weighted(blobs(110, 3), func(row int) float64 { return float64(1 + row%4) })
+	for name, o := range map[string]svm.Options{
+		"bounded":     {C: 0.2, Balanced: true},
+		"free":        {C: 100, Solver: svm.PGD},
+		"nu":          {Type: svm.NuSVC, Nu: 0.3},
+		"hard margin": {C: math.Inf(1), Gamma: 20},
+		"recipe":      {C: 1, Solver: svm.PGD, Recipe: &svm.Recipe{BatchSize: 100, Rate: 1, Epochs: 5000, Threshold: 1e-9}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			o.Probability, o.Tol = true, 1e-6
+			got, _ := fit(t, set, o)
+			o.Solver, o.Recipe = svm.QP, nil
+			want, _ := fit(t, set, o)
+			require.InDeltaSlice(t, probabilities(t, want, set.X).Probabilities.Data, probabilities(t, got, set.X).Probabilities.Data, 1e-4)
+		})
+	}
+}
+
 func TestCalibrationIsSeededAndLeavesTheModelAlone(t *testing.T) {
 	set := blobs(150, 3)
 	o := svm.Options{Probability: true, Tol: 1e-6, Threads: 1}

@@ -77,7 +77,7 @@ func (c *curvature) add(z, value, label, weight float64) {
 		probability *= small
 	}
 	slope, bend := weight*(label-probability), weight*small/((1+small)*(1+small))
-	c.loss += weight * (label*z - min(z, 0) + math.Log1p(small))
+	c.loss += weight * (label*z - min(z, 0) + math.Log(1+small))
 	c.a, c.b = c.a+slope*value, c.b+slope
 	c.aa, c.ab, c.bb = c.aa+bend*value*value, c.ab+bend*value, c.bb+bend
 }

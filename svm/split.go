@@ -18,6 +18,7 @@ type split struct {
 	*cells
 	parts  []part // one for each stratum
 	target affine
+	idle   func(row int32) bool // reports rows that stay in the problems with no weight; may be nil
 }
 
 // part is the rows of one stratum in a split.
@@ -38,8 +39,8 @@ var identity = affine{Scale: 1}
 func (a affine) apply(value float64) float64   { return a.Offset + a.Scale*value }
 func (a affine) invert(target float64) float64 { return (target - a.Offset) / a.Scale }
 
-func newSplit(t *training, c *cells, heldOut int, o Options) *split {
-	s := &split{training: t, cells: c, parts: make([]part, len(c.ofStratum)), target: identity}
+func newSplit(t *training, c *cells, heldOut int, idle func(row int32) bool, o Options) *split {
+	s := &split{training: t, cells: c, parts: make([]part, len(c.ofStratum)), target: identity, idle: idle}
 	weights := make([]float64, len(s.parts))
 	for stratum, groups := range c.ofStratum {
 		for _, g := range groups {
@@ -48,7 +49,9 @@ func newSplit(t *training, c *cells, heldOut int, o Options) *split {
 			}
 			s.parts[stratum].groups = append(s.parts[stratum].groups, g)
 			for _, row := range c.groups[g] {
-				weights[stratum] += t.weight(row)
+				if s.trains(row) {
+					weights[stratum] += t.weight(row)
+				}
 			}
 		}
 	}
@@ -67,6 +70,8 @@ func newSplit(t *training, c *cells, heldOut int, o Options) *split {
 	}
 	return s
 }
+
+func (s *split) trains(row int32) bool { return s.idle == nil || !s.idle(row) }
 
 // measureTargets returns the rows' mean target, and its deviation unless that is
 // only rounding.
@@ -90,13 +95,15 @@ func gather[T any](values []T, rows []int32) []T {
 	return out
 }
 
-// weigh writes scale times the weight of each of a part's rows, and returns how
-// many there are.
+// weigh writes scale times the weight of each of a part's rows into zeros, and
+// returns how many there are.
 func (s *split) weigh(bound []float64, p part, scale float64) (n int) {
 	scale *= p.factor
 	for _, g := range p.groups {
 		for _, row := range s.groups[g] {
-			bound[n] = scale * s.weight(row)
+			if s.trains(row) {
+				bound[n] = scale * s.weight(row)
+			}
 			n++
 		}
 	}

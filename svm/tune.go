@@ -153,7 +153,7 @@ func (s Search) split(ctx context.Context, set *dataset.Set, o Options) ([]*spli
 	}
 	splits := make([]*split, folds)
 	for fold := range splits {
-		splits[fold] = newSplit(t, c, fold, o)
+		splits[fold] = newSplit(t, c, fold, nil, o)
 	}
 	return splits, nil
 }

@@ -27,6 +27,7 @@ func Run(t *testing.T, backend solver.Backend) {
 			t.Run("optimum", func(t *testing.T) { testOptimum(t, variant) })
 		})
 	}
+	t.Run("warm starts", func(t *testing.T) { testWarmStarts(t, backend) })
 	t.Run("recipe", func(t *testing.T) { testRecipe(t, backend) })
 	t.Run("precision", func(t *testing.T) { testPrecision(t, backend) })
 }

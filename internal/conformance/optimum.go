@@ -49,23 +49,30 @@ func testOptimum(t *testing.T, variant solver.Variant) {
 	t.Run("other formulations in a small working set", func(t *testing.T) {
 		batch := pairsFor(variant, x, rbf, groups, 10)
 		batch.Problems = append(batch.Problems[:1], regression(table(x), groups[0]), nuClassification(groups, 12.5))
-		CheckBatch(t, Backend{cramped{variant}}, batch)
+		CheckBatch(t, Backend{cramped(variant)}, batch)
 	})
 }
 
-// cramped has a working set too small for the free variables.
-type cramped struct{ solver.Variant }
+// cramped gives a variant a working set too small for the free variables.
+func cramped(v solver.Variant) limited { return limited{v, solver.WorkingSet{Size: 16, Fresh: 8}} }
 
-type crampedWorkspace struct{ solver.Workspace }
-
-func (c cramped) Train(ctx context.Context, rows *operand.Rows, groups [][]int32, series *solver.Series) (solver.Workspace, error) {
-	w, err := c.Variant.Train(ctx, rows, groups, series)
-	return crampedWorkspace{w}, err
+// limited is a variant with other limits on its working sets.
+type limited struct {
+	solver.Variant
+	limits solver.WorkingSet
 }
 
-func (crampedWorkspace) WorkingSet() solver.WorkingSet {
-	return solver.WorkingSet{Size: 16, Fresh: 8}
+type limitedWorkspace struct {
+	solver.Workspace
+	limits solver.WorkingSet
 }
+
+func (l limited) Train(ctx context.Context, rows *operand.Rows, groups [][]int32, series *solver.Series) (solver.Workspace, error) {
+	w, err := l.Variant.Train(ctx, rows, groups, series)
+	return limitedWorkspace{w, l.limits}, err
+}
+
+func (w limitedWorkspace) WorkingSet() solver.WorkingSet { return w.limits }
 
 // CheckBatch solves a small batch, and compares each problem's KKT gap, objective
 // and decision values with the reference's.
@@ -98,12 +105,17 @@ func checkSolver(t *testing.T, solve solveFunc, backend solver.Backend, batch *s
 				beta[v] = got.Coef[k]
 			}
 		}
-		gradient := make([]float64, len(beta))
+		gradient, heldOut := make([]float64, len(beta)), got.HeldOut
 		for v := range beta {
 			sum, _ := d.sum(beta, v)
 			wantSum, _ := d.sum(want.beta, v)
 			gradient[v] = sum + d.linear[v]
 			near(t, sum+got.Intercept, wantSum+want.intercept, 30*tol, "problem %d: decision value %d", p, v)
+			if d.bound[v] == 0 {
+				near(t, float64(heldOut[0].Variable), float64(v), 0, "problem %d: held-out variable", p)
+				near(t, heldOut[0].Sum, sum, tol, "problem %d: held-out value %d", p, v)
+				heldOut = heldOut[1:]
+			}
 		}
 		up, down := d.extremes(beta, gradient)
 		for s := range batch.Problems[p].Sides() {

@@ -24,7 +24,7 @@ func testRecipe(t *testing.T, backend solver.Backend) {
 	for _, size := range []int{2, 3, 7, 16, 20, n} {
 		t.Run(fmt.Sprint("batches of ", size), func(t *testing.T) {
 			recipe := solver.Recipe{BatchSize: size, Rate: 1.25, Epochs: 3, Threshold: 1e-300, Seed: 9}
-			result, err := recipe.Solve(context.Background(), Backend{cramped{variant}}, batch, solver.Settings{Tol: 1e-9})
+			result, err := recipe.Solve(context.Background(), Backend{cramped(variant)}, batch, solver.Settings{Tol: 1e-9})
 			must(t, err)
 			for p, got := range result.Solutions {
 				d := newDual(batch, table(x), &batch.Problems[p])

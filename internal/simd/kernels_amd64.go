@@ -128,6 +128,12 @@ func stepAVX512F64(g []float64, mask []float64, rowI []float64, rowJ []float64, 
 func partnerAVX512F64(g []float64, mask []float64, rowI []float64, diagonal []float64, gi float64, kii float64, floor float64) (place int, violation float64)
 
 //go:noescape
+func transposeAVX2F32(dst []float32, dstStride int, src []float32, srcStride int, columns int)
+
+//go:noescape
+func transposeAVX2F64(dst []float64, dstStride int, src []float64, srcStride int, columns int)
+
+//go:noescape
 func byteMomentsAVX2(data []uint8) (sum uint32, squares uint32)
 
 //go:noescape

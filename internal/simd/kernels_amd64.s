@@ -2895,6 +2895,98 @@ variableTest:
 	MOVSD        X10, violation+128(FP)
 	RET
 
+// func transposeAVX2F32(dst []float32, dstStride int, src []float32, srcStride int, columns int)
+// Requires: AVX
+TEXT ·transposeAVX2F32(SB), NOSPLIT, $0-72
+	MOVQ dst_base+0(FP), AX
+	MOVQ dstStride+24(FP), CX
+	SHLQ $0x02, CX
+	MOVQ src_base+32(FP), DX
+	MOVQ srcStride+56(FP), BX
+	SHLQ $0x02, BX
+	MOVQ columns+64(FP), SI
+	XORQ DI, DI
+	JMP  columnTest
+
+column:
+	LEAQ        (DX)(DI*4), R8
+	VMOVUPS     (R8), X0
+	ADDQ        BX, R8
+	VMOVUPS     (R8), X1
+	ADDQ        BX, R8
+	VMOVUPS     (R8), X2
+	ADDQ        BX, R8
+	VMOVUPS     (R8), X3
+	ADDQ        BX, R8
+	VINSERTF128 $0x01, (R8), Y0, Y0
+	ADDQ        BX, R8
+	VINSERTF128 $0x01, (R8), Y1, Y1
+	ADDQ        BX, R8
+	VINSERTF128 $0x01, (R8), Y2, Y2
+	ADDQ        BX, R8
+	VINSERTF128 $0x01, (R8), Y3, Y3
+	ADDQ        BX, R8
+	VUNPCKLPS   Y2, Y0, Y4
+	VUNPCKHPS   Y2, Y0, Y5
+	VUNPCKLPS   Y3, Y1, Y6
+	VUNPCKHPS   Y3, Y1, Y7
+	VUNPCKLPS   Y6, Y4, Y0
+	VUNPCKHPS   Y6, Y4, Y1
+	VUNPCKLPS   Y7, Y5, Y2
+	VUNPCKHPS   Y7, Y5, Y3
+	VMOVUPS     Y0, (AX)
+	ADDQ        CX, AX
+	VMOVUPS     Y1, (AX)
+	ADDQ        CX, AX
+	VMOVUPS     Y2, (AX)
+	ADDQ        CX, AX
+	VMOVUPS     Y3, (AX)
+	ADDQ        CX, AX
+	ADDQ        $0x00000004, DI
+
+columnTest:
+	CMPQ DI, SI
+	JLT  column
+	VZEROUPPER
+	RET
+
+// func transposeAVX2F64(dst []float64, dstStride int, src []float64, srcStride int, columns int)
+// Requires: AVX
+TEXT ·transposeAVX2F64(SB), NOSPLIT, $0-72
+	MOVQ dst_base+0(FP), AX
+	MOVQ dstStride+24(FP), CX
+	SHLQ $0x03, CX
+	MOVQ src_base+32(FP), DX
+	MOVQ srcStride+56(FP), BX
+	SHLQ $0x03, BX
+	MOVQ columns+64(FP), SI
+	XORQ DI, DI
+	JMP  columnTest
+
+column:
+	LEAQ        (DX)(DI*8), R8
+	VMOVUPS     (R8), X0
+	ADDQ        BX, R8
+	VMOVUPS     (R8), X1
+	ADDQ        BX, R8
+	VINSERTF128 $0x01, (R8), Y0, Y0
+	ADDQ        BX, R8
+	VINSERTF128 $0x01, (R8), Y1, Y1
+	ADDQ        BX, R8
+	VUNPCKLPD   Y1, Y0, Y2
+	VUNPCKHPD   Y1, Y0, Y3
+	VMOVUPS     Y2, (AX)
+	ADDQ        CX, AX
+	VMOVUPS     Y3, (AX)
+	ADDQ        CX, AX
+	ADDQ        $0x00000002, DI
+
+columnTest:
+	CMPQ DI, SI
+	JLT  column
+	VZEROUPPER
+	RET
+
 // func byteMomentsAVX2(data []uint8) (sum uint32, squares uint32)
 // Requires: AVX, AVX2
 TEXT ·byteMomentsAVX2(SB), NOSPLIT, $0-32

@@ -27,12 +27,12 @@ func avx2() *ISA {
 		Name: "avx2",
 		Float32: Kernels[float32]{
 			Rows: 6, Columns: 16, Product: productAVX2F32, Exp2: exp2AVX2F32, Power: powerAVX2F32,
-			Gather: gatherAVX2F32, GatherWidth: 64,
+			Gather: gatherAVX2F32, GatherWidth: 64, Transpose: transposeAVX2F32, TransposeRows: 8,
 			Accumulate: accumulateAVX2F32, AccumulateWidth: 32, Step: stepAVX2F32, Partner: partnerAVX2F32,
 		},
 		Float64: Kernels[float64]{
 			Rows: 6, Columns: 8, Product: productAVX2F64, Distance: distanceAVX2F64, Exp2: exp2AVX2F64, Power: powerAVX2F64,
-			Gather: gatherAVX2F64, GatherWidth: 32,
+			Gather: gatherAVX2F64, GatherWidth: 32, Transpose: transposeAVX2F64, TransposeRows: 4,
 			Accumulate: accumulateAVX2F64, AccumulateWidth: 32, Step: stepAVX2F64, Partner: partnerAVX2F64,
 		},
 		Pairs: pairsAVX2F32,
@@ -44,12 +44,12 @@ func avx512() *ISA {
 		Name: "avx512",
 		Float32: Kernels[float32]{
 			Rows: 12, Columns: 32, Product: productAVX512F32, Exp2: exp2AVX512F32, Power: powerAVX512F32,
-			Gather: gatherAVX512F32, GatherWidth: 64,
+			Gather: gatherAVX512F32, GatherWidth: 64, Transpose: transposeAVX2F32, TransposeRows: 8,
 			Accumulate: accumulateAVX512F32, AccumulateWidth: 128, Step: stepAVX512F32, Partner: partnerAVX512F32,
 		},
 		Float64: Kernels[float64]{
 			Rows: 12, Columns: 16, Product: productAVX512F64, Distance: distanceAVX512F64, Exp2: exp2AVX512F64, Power: powerAVX512F64,
-			Gather: gatherAVX512F64, GatherWidth: 32,
+			Gather: gatherAVX512F64, GatherWidth: 32, Transpose: transposeAVX2F64, TransposeRows: 4,
 			Accumulate: accumulateAVX512F64, AccumulateWidth: 128, Step: stepAVX512F64, Partner: partnerAVX512F64,
 		},
 		Pairs: pairsAVX512F32,

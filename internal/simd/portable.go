@@ -23,7 +23,16 @@ func portableKernels[T Float]() Kernels[T] {
 		Exp2: exp2[T], Power: power[T],
 		Accumulate:      func(sums []float64, values []T, terms []Term) { AccumulateAny(sums[:portableWidth], values, terms) },
 		AccumulateWidth: portableWidth,
-		Step:            step[T], Partner: partner[T],
+		Transpose:       transpose[T], TransposeRows: 4,
+		Step: step[T], Partner: partner[T],
+	}
+}
+
+func transpose[T Float](dst []T, dstStride int, src []T, srcStride, columns int) {
+	a, b, c, d := src[:columns], src[srcStride:][:columns], src[2*srcStride:][:columns], src[3*srcStride:][:columns]
+	for k := range a {
+		out := dst[k*dstStride : k*dstStride+4]
+		out[0], out[1], out[2], out[3] = a[k], b[k], c[k], d[k]
 	}
 }
 

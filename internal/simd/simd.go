@@ -55,6 +55,11 @@ type Kernels[T Float] struct {
 	Accumulate      func(sums []float64, values []T, terms []Term)
 	AccumulateWidth int
 
+	// Transpose sets dst[c*dstStride+r] to src[r*srcStride+c], for r under
+	// TransposeRows, which divides Columns, and c under columns, a multiple of 4.
+	Transpose     func(dst []T, dstStride int, src []T, srcStride, columns int)
+	TransposeRows int
+
 	// Step and Partner are the two passes of an SMO step. Their slices have a length
 	// that is a multiple of Columns, and a mask is 0 for a variable that may be
 	// chosen and −Inf for any other. They return −1 when there is none.

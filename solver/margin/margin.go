@@ -58,7 +58,7 @@ func (e *InseparableError) Error() string {
 
 // Bound returns a copy of the batch in which each hard-margin problem has the same
 // optimum, finite bounds that do not bind there, and a start near it. Such a problem
-// is a C-SVC whose bounds are all infinite; those with finite bounds pass through.
+// is a C-SVC whose bounds are infinite or zero; those with finite bounds pass through.
 // If one is inseparable, the error is an [*InseparableError].
 //
 // The kernel must be positive semi-definite. Of the settings, only Threads and
@@ -81,7 +81,8 @@ func Bound(ctx context.Context, backend solver.Backend, batch *solver.Batch, set
 	for _, s := range searches {
 		// No α exceeds 2/d², so twice that is never reached. The start is the
 		// best multiple of the nearest points.
-		bounded.Problems[s.index].Fill = s.fill(4/s.certified(), 2/s.length, 1)
+		p := &bounded.Problems[s.index]
+		p.Fill, p.Follows = s.fill(4/s.certified(), 2/s.length, 1), 0
 	}
 	return &bounded, nil
 }

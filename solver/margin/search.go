@@ -49,10 +49,16 @@ func (s *search) begin(bound []float64, hashes []uint64) error {
 	case f.Kind == kernel.Sigmoid || f.Kind == kernel.Poly && f.Coef0 < 0:
 		return errors.New("a hard margin needs a positive semi-definite kernel, which sigmoid and a negative coef0 are not: use a finite C")
 	case s.problem.Twinned || s.problem.PerSign || !slices.Contains(bound, math.Inf(1)) || !slices.Contains(bound, math.Inf(-1)) ||
-		slices.ContainsFunc(bound, func(b float64) bool { return !infinite(b) }):
+		slices.ContainsFunc(bound, func(b float64) bool { return b != 0 && !infinite(b) }):
 		return errors.New("an infinite C needs two classes, and must apply to all their rows")
 	}
-	rows := s.rows()
+	var rows []int32
+	for v, row := range s.rows() {
+		if bound[v] != 0 {
+			rows = append(rows, row)
+		}
+	}
+	bound = slices.DeleteFunc(bound, func(b float64) bool { return b == 0 })
 	a, b := firstPair(rows, bound, hashes)
 	s.nearest = solver.Sum{Index: []int32{rows[a], rows[b]}, Coef: []float64{math.Copysign(1, bound[a]), math.Copysign(1, bound[b])}}
 
@@ -96,7 +102,7 @@ func (s *search) fill(limit, stretch, weight float64) func(bound, linear, start 
 		s.problem.Fill(bound, linear, start)
 		k := 0
 		for v, row := range s.rows() {
-			bound[v], linear[v], start[v] = math.Copysign(limit, bound[v]), weight*linear[v], 0
+			bound[v], linear[v], start[v] = max(-limit, min(limit, bound[v])), weight*linear[v], 0
 			if k < len(nearest.Index) && nearest.Index[k] == row {
 				start[v] = stretch * nearest.Coef[k]
 				k++

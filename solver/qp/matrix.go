@@ -19,11 +19,7 @@ type matrix interface {
 	solve(x []float64)
 }
 
-func newMatrix(ctx context.Context, batch *solver.Batch, p *solver.Problem, threads int) (matrix, error) {
-	rows := p.RowList(batch.Groups)
-	if p.Twinned {
-		rows = append(rows, rows...)
-	}
+func newMatrix(ctx context.Context, batch *solver.Batch, p *solver.Problem, rows []int32, threads int) (matrix, error) {
 	if sizeOf(batch, p).lowRank {
 		return newLowRank(batch.X, rows)
 	}

@@ -83,13 +83,15 @@ type solve struct {
 
 // solveWave iterates the problems in step, and appends their solutions.
 func (s *solve) solveWave(ctx context.Context, problems []solver.Problem) error {
-	states, err := solver.NewStates(ctx, problems, s.batch.Groups, s.Threads)
+	wholes, err := solver.NewStates(ctx, problems, s.batch.Groups, s.Threads)
 	if err != nil {
 		return err
 	}
-	paths := make([]*path, len(states))
+	paths, states := make([]*path, len(wholes)), make([]*solver.State, len(wholes))
 	err = s.each(ctx, "prepare", len(paths), func(i, threads int) error {
-		matrix, err := newMatrix(ctx, s.batch, &problems[i], threads)
+		var rows []int32
+		states[i], rows = withInterior(wholes[i], s.batch.Groups)
+		matrix, err := newMatrix(ctx, s.batch, &problems[i], rows, threads)
 		if err == nil {
 			paths[i] = newPath(states[i], matrix, s.Tol)
 		}
@@ -114,14 +116,17 @@ func (s *solve) solveWave(ctx context.Context, problems []solver.Problem) error 
 		s.report(paths, states)
 	}
 
-	for _, p := range paths {
-		if !p.solved {
-			p.restoreSums()
+	solutions := make([]solver.Solution, len(paths))
+	err = s.each(ctx, "finish", len(paths), func(i, _ int) error {
+		if !paths[i].solved {
+			paths[i].restoreSums()
 		}
-		s.result.Solutions = append(s.result.Solutions, p.Solution(s.batch.Groups, p.Extremes(), s.Tol))
-	}
-	s.finished = s.finished.With(states)
-	return nil
+		putBack(states[i], wholes[i], s.batch)
+		solutions[i] = wholes[i].Solution(s.batch.Groups, wholes[i].Extremes(), s.Tol)
+		return nil
+	})
+	s.result.Solutions, s.finished = append(s.result.Solutions, solutions...), s.finished.With(states)
+	return err
 }
 
 // each runs n jobs that share the threads, and returns the first job's error.

@@ -18,6 +18,8 @@ func main() {
 			t.partner()
 		}
 	}
+	newTarget(32, 4).transpose()
+	newTarget(32, 8).transpose()
 	newTarget(32, 4).byteMoments()
 	newTarget(32, 8).squaredDistance()
 	build.Generate()
