@@ -50,7 +50,7 @@ func (p *problem[T]) pick(ctx context.Context, set []int32, task solver.Task, li
 	}
 	err := p.scan(ctx, len(lists), func(part, lo, hi int) {
 		own := lists[part] // a copy, off the other threads' cache lines
-		for v := lo; v < hi; v++ {
+		for v := range p.Urgent(lo, hi, func(side int) (rise, fall float64) { return own[2*side].Bar, own[2*side+1].Bar }) {
 			side := 2 * p.Side(v)
 			rise, fall := solver.Urgency(p.Beta[v], p.Bound[v], p.Gradient[v])
 			if up := &own[side]; rise > up.Bar && !p.taken[v] {

@@ -2,12 +2,15 @@ package solver
 
 import (
 	"context"
+	"iter"
 	"math"
+	"math/bits"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/svmgpu/svmgpu/internal/memory"
 	"github.com/svmgpu/svmgpu/internal/parallel"
+	"github.com/svmgpu/svmgpu/internal/simd"
 )
 
 // State is a problem's variables.
@@ -85,7 +88,7 @@ func (s *State) Extremes() Extremes { return s.ExtremesOf(0, len(s.Gradient)) }
 func (s *State) ExtremesOf(lo, hi int) Extremes {
 	none := [2]float64{math.Inf(-1), math.Inf(-1)}
 	up, down, check := none, none, 0.0
-	for v := lo; v < hi; v++ {
+	for v := range s.Urgent(lo, hi, func(side int) (rise, fall float64) { return up[side], down[side] }) {
 		side, g := s.Side(v), s.Gradient[v]
 		rise, fall := Urgency(s.Beta[v], s.Bound[v], g)
 		check += 0 * g // NaN unless g is finite
@@ -97,6 +100,23 @@ func (s *State) ExtremesOf(lo, hi int) Extremes {
 		}
 	}
 	return Extremes{[2]float64{check - up[0], -up[1]}, down}
+}
+
+// Urgent yields, in order, at least the variables from lo to hi whose gradient is not
+// finite or whose [Urgency] exceeds their side's bars. Those may rise on the way.
+func (s *State) Urgent(lo, hi int, bars func(side int) (rise, fall float64)) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for ; lo < hi; lo += simd.ScreenWidth {
+			rise, fall := bars(0)
+			otherRise, otherFall := bars(s.Sides() - 1)
+			passed := simd.Screen(s.Beta[lo:hi], s.Bound[lo:hi], s.Gradient[lo:hi], [2][2]float64{{-rise, fall}, {-otherRise, otherFall}})
+			for ; passed != 0; passed &= passed - 1 {
+				if !yield(lo + bits.TrailingZeros64(passed)) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // With returns the extremes of e's variables and other's together.

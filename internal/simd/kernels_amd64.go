@@ -138,3 +138,6 @@ func byteMomentsAVX2(data []uint8) (sum uint32, squares uint32)
 
 //go:noescape
 func squaredDistanceAVX2(a []float64, b []float64) float64
+
+//go:noescape
+func screenAVX2(beta *[64]float64, bound *[64]float64, gradient *[64]float64, limits [2][2]float64) uint64

@@ -3070,3 +3070,48 @@ elementTest:
 	VZEROUPPER
 	MOVSD      X0, ret+48(FP)
 	RET
+
+// func screenAVX2(beta *[64]float64, bound *[64]float64, gradient *[64]float64, limits [2][2]float64) uint64
+// Requires: AVX
+TEXT ·screenAVX2(SB), NOSPLIT, $0-64
+	MOVQ         beta+0(FP), AX
+	MOVQ         bound+8(FP), CX
+	MOVQ         gradient+16(FP), DX
+	VBROADCASTSD limits_0_0+24(FP), Y0
+	VBROADCASTSD limits_0_1+32(FP), Y1
+	VBROADCASTSD limits_1_0+40(FP), Y2
+	VBROADCASTSD limits_1_1+48(FP), Y3
+	VXORPS       Y4, Y4, Y4
+	XORQ         BX, BX
+	XORQ         SI, SI
+	JMP          variableTest
+
+variable:
+	VMOVUPS   (AX)(SI*8), Y5
+	VMOVUPS   (CX)(SI*8), Y6
+	VMOVUPS   (DX)(SI*8), Y7
+	VSUBPD    Y7, Y7, Y8
+	VCMPPD    $0x03, Y8, Y8, Y8
+	VMAXPD    Y4, Y6, Y9
+	VCMPPD    $0x11, Y9, Y5, Y9
+	VBLENDVPD Y6, Y2, Y0, Y10
+	VCMPPD    $0x11, Y10, Y7, Y10
+	VANDPD    Y9, Y10, Y10
+	VORPD     Y10, Y8, Y8
+	VMINPD    Y4, Y6, Y9
+	VCMPPD    $0x1e, Y9, Y5, Y9
+	VBLENDVPD Y6, Y3, Y1, Y10
+	VCMPPD    $0x1e, Y10, Y7, Y10
+	VANDPD    Y9, Y10, Y10
+	VORPD     Y10, Y8, Y8
+	VMOVMSKPD Y8, DI
+	ORQ       DI, BX
+	RORQ      $0x04, BX
+	ADDQ      $0x00000004, SI
+
+variableTest:
+	CMPQ SI, $0x40
+	JLT  variable
+	MOVQ BX, ret+56(FP)
+	VZEROUPPER
+	RET

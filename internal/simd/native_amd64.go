@@ -8,7 +8,7 @@ var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasFMA
 
 func init() {
 	if hasAVX2 {
-		vectorMoments, vectorDistance = byteMomentsAVX2, squaredDistanceAVX2
+		vectorMoments, vectorDistance, vectorScreen = byteMomentsAVX2, squaredDistanceAVX2, screenAVX2
 	}
 }
 

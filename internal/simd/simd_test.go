@@ -69,6 +69,28 @@ func checkSteps[T Float](t *testing.T, k *Kernels[T]) {
 	}
 }
 
+func TestScreenPassesEveryUrgentVariable(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	oneOf := func(values ...float64) float64 { return values[random.IntN(len(values))] }
+	for trial := range 200 {
+		limits := [2][2]float64{{oneOf(-1, math.Inf(1)), 0}, {0, oneOf(1, math.Inf(-1))}}
+		var beta, bound, g []float64
+		var want uint64
+		for v := range ScreenWidth - trial%2*trial/4 {
+			b, x := oneOf(-2, 0, 3), oneOf(-2, -1, -0.5, 0, 0.5, 1, 2, math.NaN(), math.Inf(1), math.Inf(-1))
+			beta, bound, g = append(beta, b*oneOf(0, 0.5, 1)), append(bound, b), append(g, x)
+			limit := limits[math.Float64bits(b)>>63]
+			if math.IsNaN(0*x) || beta[v] < max(b, 0) && x < limit[0] || beta[v] > min(b, 0) && x > limit[1] {
+				want |= 1 << v
+			}
+		}
+		if vectorScreen == nil || len(g) < ScreenWidth {
+			want = math.MaxUint64 >> (ScreenWidth - len(g))
+		}
+		require.Equal(t, want, Screen(beta, bound, g, limits))
+	}
+}
+
 func TestReductions(t *testing.T) {
 	for _, n := range []int{0, 15, 16, 17, 100_003} { // the last would overflow 32 bits
 		sum, squares := ByteMoments(slices.Repeat([]uint8{255}, n))

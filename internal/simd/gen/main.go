@@ -22,5 +22,6 @@ func main() {
 	newTarget(32, 8).transpose()
 	newTarget(32, 4).byteMoments()
 	newTarget(32, 8).squaredDistance()
+	newTarget(32, 8).screen()
 	build.Generate()
 }

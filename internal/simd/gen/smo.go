@@ -8,10 +8,12 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// Predicates of VCMPPS, both false for NaN.
+// Predicates of VCMPPS, of which only the last holds for NaN.
 const (
-	equal   = operand.U8(0x00)
-	greater = operand.U8(0x1e)
+	equal     = operand.U8(0x00)
+	less      = operand.U8(0x11)
+	greater   = operand.U8(0x1e)
+	unordered = operand.U8(0x03)
 )
 
 // reduce combines all of v's lanes, and leaves the result in each.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/gotypes"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
@@ -124,8 +125,11 @@ func (t *target) filled(source mem) reg.VecPhysical {
 func (t *target) constant(value float64) reg.VecPhysical { return t.filled(t.table(value)) }
 
 // argument returns a new register filled with a scalar argument.
-func (t *target) argument(name string) reg.VecPhysical {
-	resolved, err := build.Param(name).Resolve()
+func (t *target) argument(name string) reg.VecPhysical { return t.component(build.Param(name)) }
+
+// component is argument for a part of one.
+func (t *target) component(c gotypes.Component) reg.VecPhysical {
+	resolved, err := c.Resolve()
 	if err != nil {
 		panic(err)
 	}
