@@ -42,7 +42,7 @@ type Problem struct {
 	// reports its value there.
 	Fill func(bound, linear, start []float64)
 	// Follows, if positive, says that the problem so many places earlier in the batch
-	// differs only in its bounds, so that its solution is a good start. It is a hint.
+	// has the same variables, with the same signs, and that its solution may be a good start.
 	Follows int
 }
 

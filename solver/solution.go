@@ -16,10 +16,11 @@ func (s *solve) finish(ctx context.Context, w wave) error {
 	err := parallel.For(ctx, s.Threads, len(w), func(_, i int) {
 		solutions[i] = w[i].Solution(s.batch.Groups, w[i].status.Extremes, s.Tol)
 	})
-	// A coefficient has a row here, and an index and a copy in a model.
+	// A coefficient has a row here, and an index and a copy in a model. A reading, with
+	// the room that its list has grown by, takes no more.
 	const bytesPerTerm, fewTerms = 2 * (8 + 4), 1 << 16
 	for _, solution := range solutions {
-		s.terms += len(solution.Coef)
+		s.terms += len(solution.Coef) + len(solution.HeldOut)
 	}
 	if s.terms > fewTerms {
 		if err := memory.Check(bytesPerTerm*float64(s.terms), memory.Budget(s.backend.HostBudget())); err != nil {

@@ -33,22 +33,46 @@ func (s *solve) generations(w wave) (all []wave) {
 	return all
 }
 
-// warm starts a generation from its leaders, except where it has begun before in
-// another precision.
+// warm starts a generation from its leaders, where that is safe. After a change of
+// precision it goes on from where it was.
 func (s *solve) warm(ctx context.Context, generation wave, method Method) error {
 	defer s.result.Work.Since("prepare", time.Now())
 	limits := s.workspace.WorkingSet().forMethod(method)
 	return parallel.For(ctx, s.Threads, len(generation), func(_, i int) {
-		if m := generation[i]; m.leader != nil && !m.begun {
-			m.follow(m.leader.State, s.batch.Groups)
+		m := generation[i]
+		if m.leader == nil || m.placed {
+			return
+		}
+		m.placed = true
+		if stretch := m.stretchFrom(m.leader.State); stretch <= maxStretch && m.leader.spread() >= minSpread*s.Tol {
+			m.follow(m.leader.State, stretch, s.batch.Groups)
 			m.Kept, m.warmRounds = m.likelyToMove(m.leader, limits), warmRounds
 		}
 	})
 }
 
+const (
+	// Past maxStretch, a start overshoots by more than it saves, and its rounding
+	// begins to show in Σβ.
+	maxStretch = 32
+	// A solution keeps a trace of its start, of about the tolerance. That must be small
+	// beside the decision values, or rows that the leader saw would not be held out.
+	minSpread = 300
+)
+
+// spread returns the range of the decision values.
+func (s *State) spread() float64 {
+	least, most := math.Inf(1), math.Inf(-1)
+	for v, g := range s.Gradient {
+		if value := g - s.Linear[v]; value < least || value > most {
+			least, most = min(least, value), max(most, value)
+		}
+	}
+	return most - least
+}
+
 // follow moves a state to the feasible point that a solved leader suggests.
-func (s *State) follow(leader *State, groups [][]int32) {
-	stretch := s.stretchFrom(leader)
+func (s *State) follow(leader *State, stretch float64, groups [][]int32) {
 	var excess [2]float64 // of each side's Σβ
 	size := 0.0
 	for v, start := range s.Beta {

@@ -14,6 +14,7 @@ type member struct {
 	*State
 	schedule
 	leader *member // whose solution it starts from, or nil
+	placed bool    // its start has been decided
 }
 
 func (s *solve) newWave(ctx context.Context, problems []Problem) (wave, error) {
@@ -46,5 +47,6 @@ func (w wave) restart(groups [][]int32) {
 			m.Fill(m.Bound, m.Linear, m.Beta)
 		}
 		m.Restart(groups)
+		m.begun = false
 	}
 }

@@ -69,7 +69,7 @@ func fitSigmoid(values, weights []float64, firsts int) sigmoid {
 type curvature struct{ loss, a, b, aa, ab, bb float64 }
 
 // add takes in a row where A·value + B is z. Only exp(−|z|) is formed, which
-// cannot overflow.
+// cannot overflow. The loss needs no relative accuracy, and so no Log1p.
 func (c *curvature) add(z, value, label, weight float64) {
 	small := math.Exp(-math.Abs(z))
 	probability := 1 / (1 + small)

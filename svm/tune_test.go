@@ -51,6 +51,15 @@ func TestTuneEqualsFittingEachFoldAlone(t *testing.T) {
 	})
 }
 
+// The first C leaves every variable on its bound, and the second none.
+func TestAPointScoresTheSameAfterAnyC(t *testing.T) {
+	scores := func(c ...float64) []float64 {
+		points := tune(t, blobs(120, 3), svm.Options{Gamma: 30}, svm.Search{Grid: svm.Grid{C: c}, Metric: svm.AUC}).Points
+		return points[len(c)-1].FoldScores
+	}
+	require.InDeltaSlice(t, scores(1e20), scores(0.1, 1e20), 0.005)
+}
+
 func TestGroupsStayInOneFold(t *testing.T) {
 	// Each row has a twin, and labels are noise: only a leak can score well.
 	once := blobs(100, 1)

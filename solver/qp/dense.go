@@ -19,6 +19,8 @@ const (
 	// tile is the side of one thread's task: the most that gonum multiplies
 	// without starting goroutines of its own.
 	tile = 64
+	// decodedRows share each decoding of another row.
+	decodedRows = 16
 	// A negative eigenvalue passes for rounding while it is under this share of
 	// K's mean diagonal, which admits a kernel that was stored in float32.
 	indefiniteShare = 1e-5
@@ -35,8 +37,7 @@ type dense struct {
 func newDense(ctx context.Context, batch *solver.Batch, rows []int32, threads int) (*dense, error) {
 	n := len(rows)
 	m := &dense{n: n, k: mat.NewDense(n, n, nil), factor: mat.NewDense(n, n, nil)}
-	const grain = 16 // rows that share each decoded row
-	err := parallel.Ranges(ctx, threads, n, grain, func(_, lo, hi int) {
+	err := parallel.Ranges(ctx, threads, n, decodedRows, func(_, lo, hi int) {
 		own, buf := make([]dataset.Vector, hi-lo), batch.X.NewBuffer()
 		for i := range own {
 			own[i] = batch.X.Row(int(rows[lo+i]), batch.X.NewBuffer())

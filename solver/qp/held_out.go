@@ -1,6 +1,10 @@
 package qp
 
 import (
+	"context"
+
+	"github.com/svmgpu/svmgpu/dataset"
+	"github.com/svmgpu/svmgpu/internal/parallel"
 	"github.com/svmgpu/svmgpu/solver"
 )
 
@@ -21,7 +25,7 @@ func withInterior(whole *solver.State, groups [][]int32) (part *solver.State, ro
 }
 
 // putBack copies such a part into its whole, and computes the gradients that it lacks.
-func putBack(part, whole *solver.State, batch *solver.Batch) {
+func putBack(ctx context.Context, part, whole *solver.State, batch *solver.Batch, threads int) error {
 	var heldOut []int
 	for v, bound := range whole.Bound {
 		if k := v - len(heldOut); bound != 0 {
@@ -31,11 +35,16 @@ func putBack(part, whole *solver.State, batch *solver.Batch) {
 		}
 	}
 	rows, support := whole.RowList(batch.Groups), whole.Support(batch.Groups)
-	own, other := batch.X.NewBuffer(), batch.X.NewBuffer()
-	for _, v := range heldOut {
-		x := batch.X.Row(int(rows[v%len(rows)]), own)
-		for k, row := range support.Index {
-			whole.Gradient[v] += support.Coef[k] * batch.Kernel.Between(x, batch.X.Row(int(row), other), int(row))
+	return parallel.Ranges(ctx, threads, len(heldOut), decodedRows, func(_, lo, hi int) {
+		own, buf := make([]dataset.Vector, hi-lo), batch.X.NewBuffer()
+		for i, v := range heldOut[lo:hi] {
+			own[i] = batch.X.Row(int(rows[v%len(rows)]), batch.X.NewBuffer())
 		}
-	}
+		for k, row := range support.Index {
+			other := batch.X.Row(int(row), buf)
+			for i, v := range heldOut[lo:hi] {
+				whole.Gradient[v] += support.Coef[k] * batch.Kernel.Between(own[i], other, int(row))
+			}
+		}
+	})
 }

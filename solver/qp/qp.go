@@ -117,13 +117,13 @@ func (s *solve) solveWave(ctx context.Context, problems []solver.Problem) error 
 	}
 
 	solutions := make([]solver.Solution, len(paths))
-	err = s.each(ctx, "finish", len(paths), func(i, _ int) error {
+	err = s.each(ctx, "finish", len(paths), func(i, threads int) error {
 		if !paths[i].solved {
 			paths[i].restoreSums()
 		}
-		putBack(states[i], wholes[i], s.batch)
+		err := putBack(ctx, states[i], wholes[i], s.batch, threads)
 		solutions[i] = wholes[i].Solution(s.batch.Groups, wholes[i].Extremes(), s.Tol)
-		return nil
+		return err
 	})
 	s.result.Solutions, s.finished = append(s.result.Solutions, solutions...), s.finished.With(states)
 	return err
