@@ -57,35 +57,41 @@ func (e engine) predict(ctx context.Context, w workload, file string, f flags) (
 	return s, err
 }
 
-// measure trains, and adds what only a saved model gives: the log loss of a
-// calibrated one and, on request, the predictions.
-func (e engine) measure(ctx context.Context, w workload, scratch string, withPredictions bool) (*measurement, error) {
-	model, output := flags{"model": filepath.Join(scratch, "model")}, flags{"output": filepath.Join(scratch, "predictions")}
-	keep := model
+// kept returns the flags that name a run's model and its predictions.
+func kept(scratch string) (model, output flags) {
+	return flags{"model": filepath.Join(scratch, "model")}, flags{"output": filepath.Join(scratch, "predictions")}
+}
+
+// measure trains, and keeps a backend's model or a peer's predictions in scratch.
+func (e engine) measure(ctx context.Context, w workload, scratch string) (*measurement, error) {
+	model, output := kept(scratch)
 	if e.isPeer() {
-		keep = output
+		return e.train(ctx, w, output)
 	}
-	m, err := e.train(ctx, w, keep)
-	if err != nil {
-		return nil, err
-	}
+	return e.train(ctx, w, model)
+}
+
+// examine adds to m what only those files give: the log loss of a calibrated model and,
+// on request, the predictions.
+func (e engine) examine(ctx context.Context, w workload, scratch string, withPredictions bool, m *measurement) (err error) {
+	model, output := kept(scratch)
 	if !e.isPeer() && w.flags["probability"] == "true" {
 		s, err := e.predict(ctx, w, w.Test, model.with(flags{"probability": "true"}))
 		if err != nil {
-			return nil, err
+			return err
 		}
 		m.LogLoss = s.LogLoss
 	}
 	if !withPredictions {
-		return m, nil
+		return nil
 	}
 	if !e.isPeer() {
 		if _, err := e.predict(ctx, w, w.Test, model.with(output)); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	m.predictions, err = readPredictions(output["output"])
-	return m, err
+	return err
 }
 
 // readPredictions returns nil for labels that are not numbers, which no peer reads.

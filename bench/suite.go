@@ -86,18 +86,30 @@ func compare(results []result) {
 // longRun is the seconds past which a fit varies too little to be worth repeating.
 const longRun = 15
 
-// measure fills in r. It checks the answer of each of a backend's runs.
+// measure fills in r.
 func (s *suite) measure(ctx context.Context, e engine, w workload, withPredictions bool, r *result) {
-	var runs []*measurement
 	r.Status = measured
+	m, err := s.repeatRuns(ctx, e, w, r)
+	if err == nil {
+		err = e.examine(ctx, w, s.scratch, withPredictions, m)
+	}
+	if err == nil {
+		r.Measured = m
+		return
+	}
+	r.Status, r.Detail = failed, err.Error()
+	if child, ok := errors.AsType[*childError](err); ok && child.refused {
+		r.Status = refused
+	}
+}
+
+// repeatRuns returns the typical run, and notes in r if any of a backend's is wrong.
+func (s *suite) repeatRuns(ctx context.Context, e engine, w workload, r *result) (*measurement, error) {
+	var runs []*measurement
 	for range s.repeat {
-		m, err := e.measure(ctx, w, s.scratch, withPredictions)
+		m, err := e.measure(ctx, w, s.scratch)
 		if err != nil {
-			r.Status, r.Detail = failed, err.Error()
-			if child, ok := errors.AsType[*childError](err); ok && child.refused {
-				r.Status = refused
-			}
-			return
+			return nil, err
 		}
 		if !r.Peer && w.Expect != nil {
 			if fault := w.Expect.mismatch(m); fault != "" {
@@ -108,5 +120,5 @@ func (s *suite) measure(ctx context.Context, e engine, w workload, withPredictio
 			break
 		}
 	}
-	r.Measured = typical(runs)
+	return typical(runs), nil
 }

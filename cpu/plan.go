@@ -92,9 +92,10 @@ func (p *problem[T]) listFree() {
 		}
 		return
 	}
-	for v := range p.Beta {
-		if p.Free(v) {
-			p.free = append(p.free, p.row(int32(v)))
+	p.strays = false
+	for v, beta := range p.Beta {
+		if beta != 0 && p.Free(v) {
+			p.free, p.strays = append(p.free, p.row(int32(v))), p.strays || !p.taken[v]
 		}
 	}
 }
