@@ -58,6 +58,17 @@ func TestSeveralDevicesGiveOneDevicesSolutions(t *testing.T) {
 	require.Equal(t, want, solve(t, solver.Spread(backends...), batch).Solutions)
 	batch.Problems = batch.Problems[:2] // one device stays idle
 	require.Equal(t, want[:2], solve(t, solver.Spread(backends...), batch).Solutions)
+
+	// With more problems than go abreast, each of these starts from one on another device.
+	const n, classes = 96, 12
+	x, groups := conformance.Clouds(1, operand.Float32, n, 4, classes), conformance.Classes(n, classes)
+	batch = conformance.Pairs(x, batch.Kernel, groups, 2)
+	batch.Problems = batch.Problems[:abreast/2+1]
+	for _, p := range conformance.Pairs(x, batch.Kernel, groups, 5).Problems[:abreast/2+1] {
+		p.Follows = abreast/2 + 1
+		batch.Problems = append(batch.Problems, p)
+	}
+	require.Equal(t, solve(t, backends[0], batch).Solutions, solve(t, solver.Spread(backends...), batch).Solutions)
 }
 
 func TestLittleDeviceMemory(t *testing.T) {
