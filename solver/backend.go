@@ -97,8 +97,8 @@ type Task struct {
 	Tolerance   float64
 	MaxSteps    int
 
-	// Brief says that the problem may well end within two rounds, too soon to repay
-	// storing kernel values.
+	// Brief says that the problem may well end within two rounds, and leads no other:
+	// too little to repay storing kernel values.
 	Brief bool
 	// Deadline, if set, is when a backend may skip the steps that it has not begun.
 	Deadline time.Time

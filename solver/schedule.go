@@ -69,7 +69,6 @@ func (s *schedule) task(problem int, method Method, limits WorkingSet, tol float
 		Method:    method,
 		Fresh:     fresh,
 		Narrow:    method == Pairs,
-		Brief:     s.warmRounds > 0,
 		Keep:      limits.keep(),
 		Tolerance: max(tol/2, s.status.Gap()/depth),
 		MaxSteps:  maxSteps,

@@ -73,7 +73,9 @@ func (s *solve) plan(w wave, method Method) (tasks []Task, err error) {
 			return nil, &inexactError{fmt.Errorf("%w at a gap of %.3g, above the tolerance %g: "+
 				"scale the features, lower C, raise the tolerance, or for a small problem use the qp solver", ErrStalled, gap, s.Tol)}
 		default:
-			tasks = append(tasks, m.task(i, method, limits, s.Tol))
+			task := m.task(i, method, limits, s.Tol)
+			task.Brief = m.warmRounds > 0 && !m.Leads
+			tasks = append(tasks, task)
 		}
 	}
 	return tasks, nil
