@@ -51,13 +51,15 @@ func TestTuneEqualsFittingEachFoldAlone(t *testing.T) {
 	})
 }
 
-// The first C leaves every variable on its bound, and the second none.
+// The first C leaves most variables on their bounds, and the second none.
 func TestAPointScoresTheSameAfterAnyC(t *testing.T) {
+	set := blobs(120, 1)
+	set.Labels = blobs(120, 2).Labels
 	scores := func(c ...float64) []float64 {
-		points := tune(t, blobs(120, 3), svm.Options{Gamma: 30}, svm.Search{Grid: svm.Grid{C: c}, Metric: svm.AUC}).Points
+		points := tune(t, set, svm.Options{Gamma: 8}, svm.Search{Grid: svm.Grid{C: c}}).Points
 		return points[len(c)-1].FoldScores
 	}
-	require.InDeltaSlice(t, scores(1e20), scores(0.1, 1e20), 0.005)
+	require.InDeltaSlice(t, scores(1e20), scores(0.5, 1e20), 0.005)
 }
 
 func TestGroupsStayInOneFold(t *testing.T) {
