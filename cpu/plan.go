@@ -33,7 +33,7 @@ func (w *workspace[T]) planUpdates(ctx context.Context, active []*problem[T]) ([
 		if err := parallel.For(ctx, w.threads, len(active), func(_, i int) { active[i].listFree() }); err != nil {
 			return nil, err
 		}
-		w.listWanted(byGroup)
+		w.listWanted(active, byGroup)
 	}
 	err := parallel.For(ctx, w.threads, len(updates), func(worker, i int) {
 		s := w.scratchOf(worker)
@@ -58,23 +58,20 @@ func (w *workspace[T]) planUpdates(ctx context.Context, active []*problem[T]) ([
 	return updates, nil
 }
 
-// listWanted lists the free rows of each update's targets, and of the finished problems
-// that others will start from.
-func (w *workspace[T]) listWanted(byGroup []*groupUpdate[T]) {
-	for _, p := range w.problems {
-		for _, g := range p.Groups {
-			if u := byGroup[g]; u != nil && p.Leads {
-				u.wanted = append(u.wanted, p.free)
+// listWanted gives each update the free rows of the problems that hold its group: the
+// active ones, and those that others will start from, even once they have finished.
+func (w *workspace[T]) listWanted(active []*problem[T], byGroup []*groupUpdate[T]) {
+	want := func(problems []*problem[T], leads bool) {
+		for _, p := range problems {
+			for _, g := range p.Groups {
+				if u := byGroup[g]; u != nil && p.Leads == leads {
+					u.wanted = append(u.wanted, p.free)
+				}
 			}
 		}
 	}
-	for _, u := range byGroup {
-		for i := 0; u != nil && i < len(u.targets); i++ {
-			if t := u.targets[i]; !t.Leads {
-				u.wanted = append(u.wanted, t.free)
-			}
-		}
-	}
+	want(w.problems, true)
+	want(active, false)
 }
 
 func meanOf(groups []int) (mean float64) {

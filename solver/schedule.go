@@ -58,7 +58,7 @@ func (s *schedule) task(problem int, method Method, limits WorkingSet, tol float
 	// grow with both.
 	fresh := min(max(limits.Fresh, s.status.Kept/2, min(s.variables/48, limits.Size/4)), limits.Size-s.status.Kept)
 	depth := 10.0
-	if s.warmRounds > 0 {
+	if s.warmRounds > 0 { // Few outside the set will move, and steps cost less than another round.
 		depth = 1000
 	}
 	if s.warmRounds == warmRounds { // The first set has its newcomers already.
