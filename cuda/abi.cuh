@@ -20,6 +20,8 @@ constexpr int kMaxBuckets = 4096;
 // Each thread of the SMO and selection kernels owns this many neighbouring items.
 constexpr int kOwned = 4;
 constexpr int kMaxThreads = 1024;
+// A team cuts a working set into parts of this many variables.
+constexpr int kPart = 64;
 
 // Ends a sparse row, with the value zero.
 constexpr int kNoColumn = 0x7fffffff;

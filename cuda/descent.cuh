@@ -68,33 +68,12 @@ struct Descent {
   // Sets image to the thread's part of Kd, and returns how many variables move.
   __device__ __forceinline__ int multiply(const double (&d)[kOwned],
                                           double (&image)[kOwned]) const {
-    struct alignas(2 * sizeof(T)) Term {
-      int place;
-      T weight;
-    };
-    __shared__ Term terms[kOwned * kDescentThreads];
-    bool moves[kOwned];
+    __shared__ typename Square<T>::Term terms[kOwned * kDescentThreads];
+    Pack<T, kOwned> sums;
+    const int moving = set.multiply(d, [&](int e) { return set.first + e; }, terms, sums);
 #pragma unroll
-    for (int e = 0; e < kOwned; e++) moves[e] = d[e] != 0;
-    const Rank rank = rank_flags(moves);  // also: the last step's terms are read
-    int at = rank.before;
-#pragma unroll
-    for (int e = 0; e < kOwned; e++) {
-      if (moves[e]) terms[at++] = {set.first + e, static_cast<T>(d[e])};
-    }
-    __syncthreads();  // the terms are listed
-
-    T sums[kOwned] = {};
-    // Many rows must be in flight for one multiprocessor to read at its full rate.
-#pragma unroll(32 / sizeof(T))
-    for (int k = 0; k < rank.total; k++) {
-      const Pack<T, kOwned> row = set.row(terms[k].place);
-#pragma unroll
-      for (int e = 0; e < kOwned; e++) sums[e] = fma(terms[k].weight, row.at[e], sums[e]);
-    }
-#pragma unroll
-    for (int e = 0; e < kOwned; e++) image[e] = set.owns(e) ? sums[e] : 0;
-    return rank.total;
+    for (int e = 0; e < kOwned; e++) image[e] = set.owns(e) ? sums.at[e] : 0;
+    return moving;
   }
 
   // Steps the places from lo to hi, if their gap exceeds the tolerance. The objective
@@ -143,7 +122,7 @@ struct Descent {
 // Grid: tasks. A block has at least size / kOwned threads, and at most kDescentThreads.
 template <class T>
 __device__ __forceinline__ void descend(const Task* tasks, const Job* tiles) {
-  const WorkingSet<T> set(tasks, tiles);
+  const WorkingSet<T> set(tasks[blockIdx.x], tiles[blockIdx.x]);
   const Task& task = set.task;
   Descent<T> descent{set, {}, {}, {}};
   double trace[1] = {};
@@ -154,7 +133,7 @@ __device__ __forceinline__ void descend(const Task* tasks, const Job* tiles) {
     descent.beta[e] = set.problem.beta[v];
     descent.bound[e] = set.problem.bound[v];
     descent.gradient[e] = set.centred_gradient(v);
-    trace[0] += fabs(set.tile[(set.first + e) * (set.stride + 1)]);
+    trace[0] += fabs(set.diagonal(set.first + e));
   }
   reduce_block(trace, Add());
 

@@ -1,7 +1,8 @@
 // The entry points that package gpu launches. Each takes only 8-byte arguments.
 //
 // A round is five launches for a whole batch of problems:
-// pick_set, store_<engine>, smo_<type> or descend_<type>, sum_<engine>, scan_variables.
+// pick_set, store_<engine>, <method>_<type>, sum_<engine>, scan_variables,
+// where the method is smo, team or descend.
 // Prediction is store_<engine>, then combine_<type>.
 
 #include "combine.cuh"
@@ -12,6 +13,7 @@
 #include "select.cuh"
 #include "smo.cuh"
 #include "split.cuh"
+#include "team.cuh"
 
 #define KERNEL extern "C" __global__ void
 
@@ -48,6 +50,9 @@ PRODUCT_KERNELS(table, 1, TableEngine)
   KERNEL __launch_bounds__(threads) smo_##name(const Task* tasks, const Job* tiles) {             \
     smo<T, threads>(tasks, tiles);                                                                \
   }                                                                                               \
+  KERNEL __launch_bounds__(threads) team_##name(const Task* tasks, const Job* tiles, i64 count) { \
+    team_smo<T, threads>(tasks, tiles, count);                                                    \
+  }                                                                                               \
   KERNEL __launch_bounds__(kDescentThreads) descend_##name(const Task* tasks, const Job* tiles) { \
     descend<T>(tasks, tiles);                                                                     \
   }                                                                                               \
@@ -75,5 +80,6 @@ KERNEL __launch_bounds__(kMaxThreads) pick_set(const Task* tasks) { pick(tasks);
   SVM_PRODUCTS(X, float64) SVM_PRODUCTS(X, direct) SVM_PRODUCTS(X, sparse32)           \
   SVM_PRODUCTS(X, sparse64) SVM_PRODUCTS(X, sparse_direct) SVM_PRODUCTS(X, table)      \
   X(smo_float32) X(smo_float64) X(descend_float32) X(descend_float64)                  \
+  X(team_float32) X(team_float64)                                                      \
   X(combine_float32) X(combine_float64) X(split_rows) X(scan_variables) X(pick_set)
 // clang-format on

@@ -3,6 +3,8 @@
 #pragma once
 
 #ifdef __CUDACC__
+#include <cooperative_groups.h>
+
 namespace ptx {
 
 __device__ __forceinline__ unsigned shared_address(const void* p) {
@@ -98,6 +100,9 @@ __device__ __forceinline__ unsigned warp_max(unsigned v) {
   return v;
 #endif
 }
+
+// A barrier for a cooperative launch's whole grid, which also orders its memory accesses.
+__device__ __forceinline__ void sync_grid() { cooperative_groups::this_grid().sync(); }
 
 // Returns 2^x to within 2 units in the last place.
 __device__ __forceinline__ float exp2_approx(float x) {

@@ -16,7 +16,13 @@
 
 constexpr unsigned kPlaceBits = kOwned * kMaxThreads - 1;
 
-// A block-wide choice of the greatest key. Two elections must alternate, so that
+// A barrier for the Threads of a block that take the steps: all, or its first warp.
+template <int Threads>
+__device__ __forceinline__ void sync_steppers() {
+  Threads == kWarp ? __syncwarp() : __syncthreads();
+}
+
+// A choice of the greatest key. Two elections must alternate, so that
 // each one's barrier protects the other's memory.
 template <class T, int Threads>
 struct Election {
@@ -37,8 +43,8 @@ struct Election {
     const Ballot own{ptx::warp_max(key), __ballot_sync(kAllLanes, flag)};
     if (lane == 0) ballots[threadIdx.x / kWarp] = own;
     values[threadIdx.x] = value;
-    __syncthreads();  // every warp's ballot is in
-    const Ballot ballot = ballots[min(lane, blockDim.x / kWarp - 1)];
+    sync_steppers<Threads>();  // every warp's ballot is in
+    const Ballot ballot = Threads == kWarp ? own : ballots[min(lane, blockDim.x / kWarp - 1)];
     // With no candidate, any place may win.
     const unsigned place = min(ptx::warp_max(ballot.key) & kPlaceBits, unsigned(size - 1));
     return {int(place), values[place / kOwned], __ballot_sync(kAllLanes, ballot.raised != 0) != 0};
@@ -58,31 +64,35 @@ __device__ __forceinline__ T named_by(unsigned key, const T (&values)[kOwned]) {
   return key & 2 ? high : low;
 }
 
-// Grid: tasks. A block has at least size / kOwned threads, and at most Threads.
+// The shared memory for steps on up to kOwned * Threads variables.
 template <class T, int Threads>
-__device__ __forceinline__ void smo(const Task* tasks, const Job* tiles) {
-  __shared__ Election<T, Threads> first, second;
-  __shared__ double beta[kOwned * Threads];
-  constexpr T kNever = 1e38;  // the gradient of a variable that cannot rise
+struct Smo {
+  Election<T, Threads> first, second;
+  alignas(16) double beta[kOwned * Threads];
 
-  const WorkingSet<T> set(tasks, tiles);
-  double* const bound = set.problem.change;  // which has no other use until commit
-  T gradient[kOwned] = {}, diagonal[kOwned] = {};
+  // Takes steps until the gap is under the tolerance, and counts them. Each thread has
+  // filled in its places of beta and bound. It ends with a barrier.
+  __device__ __forceinline__ int run(const Square<T>& set, const double* bound,
+                                     T (&gradient)[kOwned], int sides, T tolerance, int max_steps);
+};
+
+template <class T, int Threads>
+__device__ __forceinline__ int Smo<T, Threads>::run(const Square<T>& set, const double* bound,
+                                                    T (&gradient)[kOwned], int sides, T tolerance,
+                                                    int max_steps) {
+  constexpr T kNever = 1e38;  // the gradient of a variable that cannot rise
+  T diagonal[kOwned] = {};
   // Bit e says whether variable e can rise, can fall, and is on the side in turn.
   unsigned up = 0, down = 0, in_turn = 0;
-  const int sides = set.problem.sides, max_steps = set.task.max_steps;
 #pragma unroll
   for (int e = 0; e < kOwned; e++) {
     if (!set.owns(e)) continue;
-    const int v = set.variable(e), place = set.first + e;
-    const double b = beta[place] = set.problem.beta[v], limit = bound[place] = set.problem.bound[v];
-    gradient[e] = set.centred_gradient(v);
-    diagonal[e] = set.tile[place * (set.stride + 1)];
+    const double b = beta[set.first + e], limit = bound[set.first + e];
+    diagonal[e] = set.diagonal(set.first + e);
     up |= can_rise(b, limit) << e;
     down |= can_fall(b, limit) << e;
     in_turn |= (sides == 1 || limit > 0) << e;
   }
-  const T tolerance = set.task.tolerance;
   const unsigned next_turn = sides == 1 ? 0 : ~0u;
   const auto bit_of = [&](int place) {
     return place / kOwned == int(threadIdx.x) ? 1u << place % kOwned : 0;
@@ -102,7 +112,7 @@ __device__ __forceinline__ void smo(const Task* tasks, const Job* tiles) {
     }
     const auto i = first.hold(key, named_by(key, offered), false, set.size);
     const Pack<T, kOwned> row_i = set.row(i.place);
-    const T kii = set.tile[i.place * (set.stride + 1)];
+    const T kii = set.diagonal(i.place);
     const double bound_i = bound[i.place];
     if (moved >= 0) beta[moved] = moved_beta;
 
@@ -143,12 +153,20 @@ __device__ __forceinline__ void smo(const Task* tasks, const Job* tiles) {
     idle = 0;
     steps++;
   }
-  __syncthreads();  // the last step's betas are read
+  sync_steppers<Threads>();  // the last step's betas are read
   if (moved >= 0) beta[moved] = moved_beta;
-  __syncthreads();  // and written
+  sync_steppers<Threads>();  // and written
+  return steps;
+}
 
-  double result[kOwned];
-#pragma unroll
-  for (int e = 0; e < kOwned; e++) result[e] = set.owns(e) ? beta[set.first + e] : 0;
-  set.commit(result, steps);
+// Grid: tasks. A block has at least size / kOwned threads, and at most Threads.
+template <class T, int Threads>
+__device__ __forceinline__ void smo(const Task* tasks, const Job* tiles) {
+  __shared__ Smo<T, Threads> memory;
+  const WorkingSet<T> set(tasks[blockIdx.x], tiles[blockIdx.x]);
+  T gradient[kOwned] = {};
+  set.load(memory.beta, gradient);
+  const int steps = memory.run(set, set.bounds(), gradient, set.problem.sides, set.task.tolerance,
+                               set.task.max_steps);
+  set.commit_all(memory.beta, steps);
 }

@@ -1,31 +1,35 @@
-// What every method does before and after it optimises a working set. One block
-// takes one problem, and thread t owns the kOwned places from kOwned * t on.
+// What every method does before and after it optimises a working set, with one block.
 #pragma once
 
-#include "collectives.cuh"
+#include "square.cuh"
 
 template <class T>
-struct WorkingSet {
+struct WorkingSet : Square<T> {
+  using Square<T>::first, Square<T>::size, Square<T>::owns;
   const Task& task;
   const Problem& problem;
-  const T* tile;  // the set's kernel values, whose stride is a multiple of kOwned
-  int stride, size, first;
 
-  __device__ __forceinline__ WorkingSet(const Task* tasks, const Job* tiles)
-      : task(tasks[blockIdx.x]),
-        problem(*task.problem),
-        tile(static_cast<const T*>(tiles[blockIdx.x].out)),
-        stride(tiles[blockIdx.x].stride),
-        size(problem.status->size),
-        first(kOwned * threadIdx.x) {}
+  __device__ __forceinline__ WorkingSet(const Task& task, const Job& tile)
+      : Square<T>{static_cast<const T*>(tile.out), int(tile.stride),
+                  int(task.problem->status->size)},
+        task(task),
+        problem(*task.problem) {}
 
-  __device__ __forceinline__ bool owns(int e) const { return first + e < size; }
   __device__ __forceinline__ int variable(int e) const { return problem.set[first + e]; }
 
-  // The thread's part of a row of the tile. Past the set it has any values.
-  __device__ __forceinline__ Pack<T, kOwned> row(int place) const {
-    return *reinterpret_cast<const Pack<T, kOwned>*>(tile +
-                                                     (place * stride + (owns(0) ? first : 0)));
+  // The bounds by place, once loaded. Their memory has no other use until commit.
+  __device__ __forceinline__ double* bounds() const { return problem.change; }
+
+  // Fills in the thread's places of beta and the bounds, and its gradients.
+  __device__ __forceinline__ void load(double* beta, T (&gradient)[kOwned]) const {
+#pragma unroll
+    for (int e = 0; e < kOwned; e++) {
+      if (!owns(e)) continue;
+      const int v = variable(e);
+      beta[first + e] = problem.beta[v];
+      bounds()[first + e] = problem.bound[v];
+      gradient[e] = centred_gradient(v);
+    }
   }
 
   // A variable's gradient less the middle of its side's extremes, so that rounding
@@ -74,5 +78,13 @@ struct WorkingSet {
     if (threadIdx.x == 0) {
       *problem.status = {{}, {}, size, frees.total - dropped, changes.total, steps};
     }
+  }
+
+  // The same, for beta by place.
+  __device__ __forceinline__ void commit_all(const double* beta, int steps) const {
+    double own[kOwned];
+#pragma unroll
+    for (int e = 0; e < kOwned; e++) own[e] = owns(e) ? beta[first + e] : 0;
+    commit(own, steps);
   }
 };

@@ -21,6 +21,7 @@ const (
 	maxBuckets     = 4096
 	owned          = 4
 	maxThreads     = 1024
+	part           = 64
 	noColumn       = math.MaxInt32
 )
 

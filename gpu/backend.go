@@ -15,8 +15,9 @@ import (
 
 // Backend is an open GPU. It is safe for concurrent use.
 type Backend struct {
-	device   *device
-	variants []solver.Variant
+	device     *device
+	variants   []solver.Variant
+	teamChecks []solver.Check
 }
 
 // Devices starts the driver and lists the GPUs.
@@ -43,11 +44,12 @@ func describe(index int) (Info, error) {
 		return Info{}, err
 	}
 	info := Info{Index: index}
-	var errs [4]error
+	var errs [5]error
 	info.Name, errs[0] = handle.Name()
 	info.Major, errs[1] = handle.Attribute(cu.ComputeCapabilityMajor)
 	info.Minor, errs[2] = handle.Attribute(cu.ComputeCapabilityMinor)
 	info.Memory, errs[3] = handle.TotalMem()
+	info.Multiprocessors, errs[4] = handle.Attribute(cu.MultiprocessorCount)
 	return info, errors.Join(errs[:]...)
 }
 
@@ -83,6 +85,7 @@ func Open(options Options) (*Backend, error) {
 		v.fault = solver.CheckVariant(context.Background(), v).Err
 		b.variants = append(b.variants, v)
 		fault, working = v.fault, working || v.fault == nil
+		b.checkTeam(v)
 	}
 	if !working {
 		return nil, errors.Join(fmt.Errorf("no kernel works on %s: %w", info.Name, fault), b.Close())

@@ -12,6 +12,7 @@ import (
 	"gorgonia.org/cu"
 
 	"github.com/svmgpu/svmgpu/cuda"
+	"github.com/svmgpu/svmgpu/internal/driver"
 )
 
 // device is a GPU's primary context, with the kernels loaded. All work goes to the
@@ -21,6 +22,8 @@ type device struct {
 	info    Info
 	handle  cu.Device
 	context cu.CUContext
+	// teamWorks says for each type of value whether its team kernel passed its check.
+	teamWorks map[string]bool
 
 	mutex     sync.Mutex // held by whoever is calling the driver
 	closed    bool
@@ -32,7 +35,7 @@ type device struct {
 }
 
 func openDevice(info Info, options Options) (*device, error) {
-	d := &device{Options: options, info: info, functions: map[string]cu.Function{}}
+	d := &device{Options: options, info: info, functions: map[string]cu.Function{}, teamWorks: map[string]bool{}}
 	var err error
 	if d.handle, err = cu.GetDevice(info.Index); err == nil {
 		d.context, err = d.handle.RetainPrimaryCtx()
@@ -61,8 +64,8 @@ func openDevice(info Info, options Options) (*device, error) {
 
 func kernelNames() []string {
 	names := []string{
-		"smo_float32", "smo_float64", "descend_float32", "descend_float64", "combine_float32", "combine_float64",
-		"split_rows", "scan_variables", "pick_set",
+		"smo_float32", "smo_float64", "team_float32", "team_float64", "descend_float32", "descend_float64",
+		"combine_float32", "combine_float64", "split_rows", "scan_variables", "pick_set",
 	}
 	for _, e := range engines {
 		names = append(names, "store_"+e.suffix, "sum_"+e.suffix)
@@ -131,6 +134,19 @@ const maxGrid = 1<<16 - 1
 
 // launch starts a kernel. Its arguments are device addresses or integers.
 func (c *client) launch(name string, blocks grid, threads int, arguments ...cu.DevicePtr) {
+	c.start(name, arguments, func(kernel cu.Function, slots []unsafe.Pointer) error {
+		return kernel.Launch(blocks.x, max(1, blocks.y), max(1, blocks.z), threads, 1, 1, 0, cu.NoStream, slots)
+	})
+}
+
+// launchCooperative starts a kernel whose blocks wait for each other.
+func (c *client) launchCooperative(name string, blocks, threads int, arguments ...cu.DevicePtr) {
+	c.start(name, arguments, func(kernel cu.Function, slots []unsafe.Pointer) error {
+		return driver.LaunchCooperative(kernel, blocks, threads, slots)
+	})
+}
+
+func (c *client) start(name string, arguments []cu.DevicePtr, launch func(cu.Function, []unsafe.Pointer) error) {
 	if c.err != nil {
 		return
 	}
@@ -139,8 +155,7 @@ func (c *client) launch(name string, blocks grid, threads int, arguments ...cu.D
 		slots[i] = unsafe.Pointer(&arguments[i])
 	}
 	c.work.Launches++
-	c.check("launching "+name, c.functions[name].Launch(
-		blocks.x, max(1, blocks.y), max(1, blocks.z), threads, 1, 1, 0, cu.NoStream, slots))
+	c.check("launching "+name, launch(c.functions[name], slots))
 }
 
 func ceilDiv(n, unit int) int { return (n + unit - 1) / unit }

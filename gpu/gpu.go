@@ -24,8 +24,9 @@ type Options struct {
 
 // Info describes a GPU.
 type Info struct {
-	Index        int
-	Name         string
-	Major, Minor int // the compute capability
-	Memory       int64
+	Index           int
+	Name            string
+	Major, Minor    int // the compute capability
+	Memory          int64
+	Multiprocessors int
 }

@@ -6,6 +6,8 @@ import (
 	"context"
 	"slices"
 
+	"gorgonia.org/cu"
+
 	"github.com/svmgpu/svmgpu/solver"
 )
 
@@ -48,18 +50,19 @@ func (w *workspace) newRound(tasks []solver.Task) *round {
 // tileStride keeps a tile's rows on cache lines.
 func tileStride(size int) int { return roundUp(size, 32) }
 
+// tileBytes includes the Board of cuda/board.cuh, which follows the tile.
 func (w *workspace) tileBytes(size int) int {
-	return size * tileStride(size) * w.variant.precision.ValueSize()
+	const head, perPlace = 16, 8 + 8 + 4
+	stride := tileStride(size)
+	values := stride + 1 + ceilDiv(size, part)
+	return roundUp(head+stride*(perPlace+values*w.variant.precision.ValueSize()), 128)
 }
 
 func (w *workspace) Step(ctx context.Context, tasks []solver.Task) ([]solver.Status, error) {
 	if len(tasks) == 0 {
 		return nil, nil
 	}
-	r, method := w.newRound(tasks), "descend_"
-	if tasks[0].Method == solver.Pairs {
-		method = "smo_"
-	}
+	r := w.newRound(tasks)
 	err := w.do(func() {
 		ends := w.placeTiles(r)
 		w.sendRound(ctx, r)
@@ -72,13 +75,25 @@ func (w *workspace) Step(ctx context.Context, tasks []solver.Task) ([]solver.Sta
 			w.lap("tiles")
 			w.launch("store_"+w.variant.suffix, grid{side, side, end - first}, productThreads, w.product.address(), tiles)
 			w.lap("steps")
-			w.launch(method+w.variant.precision.ValueType(), grid{x: end - first}, roundUp(ceilDiv(size, owned), warp),
-				w.on.tasks.from(first).address(), tiles)
+			w.launchSteps(tasks[first:end], size, w.on.tasks.from(first).address(), tiles)
 			first = end
 		}
 		w.finishRound(ctx, r)
 	})
 	return w.statuses(tasks), err
+}
+
+// launchSteps optimises some tasks' working sets, of which size is the largest.
+func (w *workspace) launchSteps(tasks []solver.Task, size int, on, tiles cu.DevicePtr) {
+	count, threads, values := len(tasks), roundUp(ceilDiv(size, owned), warp), w.variant.precision.ValueType()
+	switch blocks := w.teamBlocks(count, size); {
+	case tasks[0].Method != solver.Pairs:
+		w.launch("descend_"+values, grid{x: count}, threads, on, tiles)
+	case tasks[0].Team && blocks > 0:
+		w.launchCooperative("team_"+values, blocks, threads, on, tiles, cu.DevicePtr(count))
+	default:
+		w.launch("smo_"+values, grid{x: count}, threads, on, tiles)
+	}
 }
 
 // placeTiles gives each task's tile an address. If they do not all fit at once,

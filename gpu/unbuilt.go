@@ -13,5 +13,8 @@ func Devices() ([]Info, error) { return nil, ErrNotBuilt }
 // Open returns ErrNotBuilt.
 func Open(Options) (*Backend, error) { return nil, ErrNotBuilt }
 
+// TeamChecks returns none.
+func (*Backend) TeamChecks() []solver.Check { return nil }
+
 // Close does nothing.
 func (*Backend) Close() error { return nil }

@@ -2,7 +2,11 @@
 
 package gpu
 
-import "github.com/svmgpu/svmgpu/internal/operand"
+import (
+	"math"
+
+	"github.com/svmgpu/svmgpu/internal/operand"
+)
 
 // engine is one of those in cuda/engines.cuh and cuda/layouts.cuh.
 type engine struct {
@@ -10,18 +14,21 @@ type engine struct {
 	suffix    string // of its kernels
 	layout    operand.Layout
 	precision operand.Precision
+	// teamRows is the most bytes of rows for which teams pay. Their rounds change about
+	// a quarter more variables, and each costs a pass over the rows at the engine's speed.
+	teamRows int
 }
 
 var engines = []engine{
-	{"tensor-int8", "bytes", operand.Dense, operand.Int8},
-	{"tensor-split", "split", operand.Dense, operand.Float32},
-	{"float32", "float32", operand.Dense, operand.Float32},
-	{"float64", "float64", operand.Dense, operand.Float64},
-	{"float64-direct", "direct", operand.Dense, operand.Direct},
-	{"sparse-float32", "sparse32", operand.Sparse, operand.Float32},
-	{"sparse-float64", "sparse64", operand.Sparse, operand.Float64},
-	{"sparse-float64-direct", "sparse_direct", operand.Sparse, operand.Direct},
-	{"table-float64", "table", operand.Table, operand.Float64},
+	{"tensor-int8", "bytes", operand.Dense, operand.Int8, 1 << 30},
+	{"tensor-split", "split", operand.Dense, operand.Float32, 1 << 30},
+	{"float32", "float32", operand.Dense, operand.Float32, 256 << 20},
+	{"float64", "float64", operand.Dense, operand.Float64, 256 << 20},
+	{"float64-direct", "direct", operand.Dense, operand.Direct, 256 << 20},
+	{"sparse-float32", "sparse32", operand.Sparse, operand.Float32, 16 << 20},
+	{"sparse-float64", "sparse64", operand.Sparse, operand.Float64, 16 << 20},
+	{"sparse-float64-direct", "sparse_direct", operand.Sparse, operand.Direct, 16 << 20},
+	{"table-float64", "table", operand.Table, operand.Float64, math.MaxInt},
 }
 
 type variant struct {

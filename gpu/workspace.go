@@ -31,9 +31,9 @@ type workspace struct {
 	groups  [][]int32
 	product array[product]
 	limits  solver.WorkingSet
-	// room is the memory left after the rows, and stateAt and tilesAt are where
-	// the buffers of the wave and of the tiles begin.
-	room, stateAt, tilesAt int
+	// The rows take rowBytes and leave room, and stateAt and tilesAt are where the
+	// buffers of the wave and of the tiles begin.
+	rowBytes, room, stateAt, tilesAt int
 
 	states   []*solver.State
 	problems []problem // with device addresses
@@ -54,9 +54,11 @@ func (v *variant) Train(ctx context.Context, rows *operand.Rows, groups [][]int3
 	w := &workspace{client: v.device.newClient(), variant: v, groups: groups}
 	err := w.do(func() {
 		w.measureFreeMemory()
+		before := w.pool.available()
 		m := v.uploadRows(ctx, w.client, rows, 0, rows.Count)
 		w.product = uploaded(ctx, w.client, []product{newProduct(rows.Encoding, m, m)})
 		w.room, w.stateAt = w.pool.available(), len(w.buffers)
+		w.rowBytes = before - w.room
 	})
 	if err != nil {
 		w.Close()
@@ -77,7 +79,7 @@ func (w *workspace) limitSets(size, bytes int) {
 	for size > tile && w.tileBytes(size) > bytes {
 		size /= 2
 	}
-	w.limits = solver.WorkingSet{Size: size, Fresh: min(minFresh, size/2), Abreast: abreast}
+	w.limits = solver.WorkingSet{Size: size, Fresh: min(minFresh, size/2), Abreast: abreast, Teams: w.teams()}
 }
 
 func (w *workspace) WorkingSet() solver.WorkingSet { return w.limits }
@@ -106,7 +108,7 @@ func (w *workspace) stateBytes(p *problem) int {
 
 // Admit leaves half of the room for tiles, unless the first problem needs it.
 func (w *workspace) Admit(problems []solver.Problem) (int, error) {
-	deviceBytes, hostBytes, hostRoom := 0, int64(0), memory.Budget(w.HostMemory)/2
+	deviceBytes, largestTile, hostBytes, hostRoom := 0, 0, int64(0), memory.Budget(w.HostMemory)/2
 	problems = problems[:min(len(problems), maxGrid)]
 	for i := range problems {
 		p := w.shape(&problems[i])
@@ -115,12 +117,14 @@ func (w *workspace) Admit(problems []solver.Problem) (int, error) {
 		if i == 0 {
 			w.limitSets(w.limits.Size, w.room-deviceBytes)
 		}
-		if need := deviceBytes + w.tileBytes(w.setCapacity(&p)); i == 0 && need > w.room {
+		largestTile = max(largestTile, w.tileBytes(w.setCapacity(&p)))
+		need := deviceBytes + largestTile
+		if i == 0 && need > w.room {
 			w.mutex.Lock()
 			defer w.mutex.Unlock()
 			return 0, fmt.Errorf("a problem of %d rows does not fit: %w", p.rows, w.outOfMemory(need))
 		}
-		if i > 0 && (deviceBytes > w.room/2 || hostBytes > hostRoom) {
+		if i > 0 && (need > w.room || deviceBytes > w.room/2 || hostBytes > hostRoom) {
 			return i, nil
 		}
 	}

@@ -63,6 +63,8 @@ type WorkingSet struct {
 	// Abreast is how many problems take hardly longer than one, and so gain nothing by
 	// waiting for each other's solutions.
 	Abreast int
+	// Teams is how many problems can each have a team of processors for its steps.
+	Teams int
 }
 
 // keep returns the most variables that leave the next round room for its newcomers.
@@ -97,6 +99,9 @@ type Task struct {
 	Tolerance   float64
 	MaxSteps    int
 
+	// Team lets a backend take Pairs steps on parts of the set at once, between those on the
+	// whole. Only the latter count as steps. It is the same in all the tasks of a round.
+	Team bool
 	// Brief says that the problem may well end within two rounds, and leads no other:
 	// too little to repay storing kernel values.
 	Brief bool

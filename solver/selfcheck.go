@@ -81,19 +81,16 @@ var newCheckTile = sync.OnceValue(func() *checkTile {
 })
 
 func tileError(ctx context.Context, variant Variant) (worst float64, err error) {
-	t, format := newCheckTile(), variant.Format()
-	x, f := dataset.Matrix(t.x), t.kernel
-	if format.Layout == operand.Table {
-		x, f = t.values, kernel.Func{Kind: kernel.Precomputed}
+	t := newCheckTile()
+	state := &State{
+		Problem: &Problem{Groups: []int{0}},
+		Bound:   t.beta.Coef, Beta: slices.Clone(t.beta.Coef), Gradient: make([]float64, t.x.Rows), Pending: t.beta,
 	}
-	rows, err := operand.NewEncoding(x, f, format).Bind(ctx, x, 1)
-	if err != nil {
-		return 0, err
-	}
-	sums, err := t.trained(ctx, variant, rows)
-	if err == nil && format.Layout != operand.Table {
+	err = t.run(ctx, variant, state)
+	sums := state.Gradient
+	if err == nil && variant.Format().Layout != operand.Table {
 		var predicted []float64
-		predicted, err = t.predicted(ctx, variant, rows)
+		predicted, err = t.predicted(ctx, variant)
 		sums = append(sums, predicted...)
 	}
 	for k, sum := range sums {
@@ -102,23 +99,41 @@ func tileError(ctx context.Context, variant Variant) (worst float64, err error) 
 	return worst, err
 }
 
-func (t *checkTile) trained(ctx context.Context, variant Variant, rows *operand.Rows) ([]float64, error) {
+func (t *checkTile) bind(ctx context.Context, format operand.Format) (*operand.Rows, error) {
+	x, f := dataset.Matrix(t.x), t.kernel
+	if format.Layout == operand.Table {
+		x, f = t.values, kernel.Func{Kind: kernel.Precomputed}
+	}
+	return operand.NewEncoding(x, f, format).Bind(ctx, x, 1)
+}
+
+// run loads a state over all the rows, takes a round for each task, and synchronises it.
+func (t *checkTile) run(ctx context.Context, variant Variant, state *State, tasks ...Task) error {
+	rows, err := t.bind(ctx, variant.Format())
+	if err != nil {
+		return err
+	}
 	w, err := variant.Train(ctx, rows, [][]int32{t.beta.Index}, nil)
+	if err != nil {
+		return err
+	}
+	defer w.Close()
+	if _, err := w.Load(ctx, []*State{state}); err != nil {
+		return err
+	}
+	for _, task := range tasks {
+		if _, err := w.Step(ctx, []Task{task}); err != nil {
+			return err
+		}
+	}
+	return w.Sync(ctx)
+}
+
+func (t *checkTile) predicted(ctx context.Context, variant Variant) ([]float64, error) {
+	rows, err := t.bind(ctx, variant.Format())
 	if err != nil {
 		return nil, err
 	}
-	defer w.Close()
-	state := &State{
-		Problem: &Problem{Groups: []int{0}},
-		Bound:   t.beta.Coef, Beta: slices.Clone(t.beta.Coef), Gradient: make([]float64, rows.Count), Pending: t.beta,
-	}
-	if _, err := w.Load(ctx, []*State{state}); err != nil {
-		return nil, err
-	}
-	return state.Gradient, w.Sync(ctx)
-}
-
-func (t *checkTile) predicted(ctx context.Context, variant Variant, rows *operand.Rows) ([]float64, error) {
 	predictor, err := variant.Predict(ctx, rows, []Sum{t.beta})
 	if err != nil {
 		return nil, err

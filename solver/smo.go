@@ -64,6 +64,7 @@ func (s *solve) iterate(ctx context.Context, whole, w wave, method Method) error
 // plan returns a task for each unsolved problem, or why one cannot go on.
 func (s *solve) plan(w wave, method Method) (tasks []Task, err error) {
 	limits := s.workspace.WorkingSet().forMethod(method)
+	team := method == Pairs && s.teamed(limits)
 	for i, m := range w {
 		switch gap := m.status.Gap(); {
 		case !finite(gap):
@@ -74,7 +75,7 @@ func (s *solve) plan(w wave, method Method) (tasks []Task, err error) {
 				"scale the features, lower C, raise the tolerance, or for a small problem use the qp solver", ErrStalled, gap, s.Tol)}
 		default:
 			task := m.task(i, method, limits, s.Tol)
-			task.Brief = m.warmRounds > 0 && !m.Leads
+			task.Team, task.Brief = team, m.warmRounds > 0 && !m.Leads
 			tasks = append(tasks, task)
 		}
 	}

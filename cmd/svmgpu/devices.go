@@ -51,7 +51,7 @@ func runDevices(c *cli.Context) error {
 		return usagef("devices takes no file, but was given %q", c.Args().First())
 	}
 	host := cpu.New(cpu.Options{})
-	r := &devicesReport{Devices: []deviceReport{{Backend: host.Name(), Device: host.Device(), Checks: selfCheck(c.Context, host)}}}
+	r := &devicesReport{Devices: []deviceReport{{Backend: host.Name(), Device: host.Device(), Checks: checkReports(solver.SelfCheck(c.Context, host))}}}
 	gpus, err := gpu.Devices()
 	if err != nil {
 		r.CUDAUnavailable = err.Error()
@@ -86,12 +86,12 @@ func checkGPU(ctx context.Context, info gpu.Info) deviceReport {
 		return r
 	}
 	defer backend.Close()
-	r.Checks = selfCheck(ctx, backend)
+	r.Checks = checkReports(append(solver.SelfCheck(ctx, backend), backend.TeamChecks()...))
 	return r
 }
 
-func selfCheck(ctx context.Context, backend solver.Backend) (checks []checkReport) {
-	for _, check := range solver.SelfCheck(ctx, backend) {
+func checkReports(results []solver.Check) (checks []checkReport) {
+	for _, check := range results {
 		if check.Err != nil {
 			checks = append(checks, checkReport{Arithmetic: check.Arithmetic, Fault: check.Err.Error()})
 		} else {

@@ -1,7 +1,7 @@
 //go:build cuda && linux
 
 // Package driver supplies what gorgonia.org/cu lacks: a program that starts without the NVIDIA
-// driver, and pinned host memory.
+// driver, pinned host memory, and cooperative launches.
 //
 // Importing it takes over gorgonia.org/cu's link to the driver. Every call of that package
 // returns cu.NotInitialized until [Start] has loaded the driver. Builds name this folder in

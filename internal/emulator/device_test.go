@@ -58,13 +58,29 @@ func (d device) alloc(size int64) cu.DevicePtr {
 // launch queues a kernel on the default stream. Integer arguments pass as DevicePtrs too.
 func (d device) launch(name string, grid [3]int, threads int, args ...cu.DevicePtr) error {
 	d.t.Helper()
+	kernel, slots := d.prepare(name, args)
+	return kernel.Launch(grid[0], grid[1], grid[2], threads, 1, 1, 0, cu.NoStream, slots)
+}
+
+// cooperate runs a cooperative launch to its end.
+func (d device) cooperate(name string, blocks int, args ...cu.DevicePtr) error {
+	d.t.Helper()
+	kernel, slots := d.prepare(name, args)
+	if err := driver.LaunchCooperative(kernel, blocks, 64, slots); err != nil {
+		return err
+	}
+	return cu.Synchronize()
+}
+
+func (d device) prepare(name string, args []cu.DevicePtr) (cu.Function, []unsafe.Pointer) {
+	d.t.Helper()
 	kernel, err := d.module.Function(name)
 	d.check(err)
 	slots := make([]unsafe.Pointer, len(args))
 	for i := range args {
 		slots[i] = unsafe.Pointer(&args[i])
 	}
-	return kernel.Launch(grid[0], grid[1], grid[2], threads, 1, 1, 0, cu.NoStream, slots)
+	return kernel, slots
 }
 
 // run runs one block to its end.

@@ -53,6 +53,14 @@ func TestMissingBarrierReadsPoisonInEveryBlock(t *testing.T) {
 	})
 }
 
+func TestGridBarrierOrdersBlocksAndKeepsTheirSharedMemory(t *testing.T) {
+	inEachOrder(t, func(d device, _ string) {
+		out, posts := d.alloc(3*4), d.alloc(3*4)
+		d.check(d.cooperate("pass_on", 3, out, posts, 3))
+		expect(d, out, []int32{1, 102, 200})
+	})
+}
+
 func TestWarpOperations(t *testing.T) {
 	inEachOrder(t, func(d device, _ string) {
 		var want []float64

@@ -56,6 +56,10 @@ func TestKernelMistakesAreSticky(t *testing.T) {
 			cu.LaunchFailed, "thread 32: divergence"},
 		{"barrier after an exit", func(d device) error { return d.run("barrier_after_exit", 64, 32) },
 			cu.LaunchFailed, "divergence: at the kernel's end"},
+		{"grid barrier in a plain launch", func(d device) error { return d.run("pass_on", 1, d.alloc(4), d.alloc(4), 1) },
+			cu.LaunchFailed, "needs a cooperative launch"},
+		{"grid barrier after an exit", func(d device) error { return d.cooperate("pass_on", 3, d.alloc(12), d.alloc(12), 2) },
+			cu.LaunchFailed, "deadlock: 2 blocks wait"},
 		{"shuffle in a branch", func(d device) error { return d.run("shuffle_in_branch", 32, 31) },
 			cu.LaunchFailed, "thread 0 is at shfl.sync"},
 		{"shuffle in a partial warp", func(d device) error { return d.run("shuffle_in_branch", 40, 40) },
@@ -81,6 +85,7 @@ func TestWrongCallsAreRefused(t *testing.T) {
 	}{
 		{"a grid of (0, 1, 1)", func(d device) error { return d.launch("bounded", [3]int{0, 1, 1}, 1) }, cu.InvalidValue},
 		{"a grid of (1, 65536, 1)", func(d device) error { return d.launch("bounded", [3]int{1, 65536, 1}, 1) }, cu.InvalidValue},
+		{"resident at once", func(d device) error { return d.cooperate("bounded", 11) }, cu.CooperativeLaunchTooLarge},
 		{"outside (64, 1, 1)", func(d device) error { return d.run("bounded", 65) }, cu.InvalidValue},
 		{"outside (1024, 1, 1)", func(d device) error { return d.run("store", 1025, 0, 0) }, cu.InvalidValue},
 		{"not memory of this device", func(d device) error {

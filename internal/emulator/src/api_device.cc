@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "api.h"
+#include "thread.h"
 
 namespace emulator {
 namespace {
@@ -31,7 +32,7 @@ int attribute_value(CUdevice_attribute attribute) {
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR:
       return 0;
     case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT:
-      return 4;
+      return kMultiprocessors;
     default:
       reject(CUDA_ERROR_NOT_SUPPORTED, "attribute %d is not emulated", attribute);
   }

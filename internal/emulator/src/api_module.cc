@@ -50,6 +50,20 @@ std::vector<uint64_t> read_arguments(Context& context, const Kernel& kernel, voi
   return arguments;
 }
 
+void queue_launch(Context& context, CUfunction function, Dim3 grid, Dim3 block,
+                  unsigned shared_bytes, CUstream stream, void** slots, bool cooperative) {
+  if (shared_bytes != 0) reject(CUDA_ERROR_NOT_SUPPORTED, "dynamic shared memory is not emulated");
+  const Kernel& kernel = find_kernel(context, function);
+  check_shape(kernel, grid, block);
+  Launch launch{&kernel,    read_arguments(context, kernel, slots), grid, block.x, context.order,
+                cooperative};
+  context.stream(stream).push([&context, launch = std::move(launch)] {
+    context.device_memory.expose(true);
+    run_grid(launch);
+    context.device_memory.check_canaries(launch.kernel->name);
+  });
+}
+
 }  // namespace
 }  // namespace emulator
 
@@ -85,17 +99,22 @@ CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, u
                         unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
                         CUstream stream, void** slots, void** extra) {
   return context_call([&](Context& context) {
-    if (shared_bytes != 0 || extra) {
-      reject(CUDA_ERROR_NOT_SUPPORTED, "dynamic shared memory and `extra` are not emulated");
+    if (extra) reject(CUDA_ERROR_NOT_SUPPORTED, "`extra` is not emulated");
+    queue_launch(context, function, {grid_x, grid_y, grid_z}, {block_x, block_y, block_z},
+                 shared_bytes, stream, slots, false);
+  });
+}
+
+CUresult cuLaunchCooperativeKernel(CUfunction function, unsigned grid_x, unsigned grid_y,
+                                   unsigned grid_z, unsigned block_x, unsigned block_y,
+                                   unsigned block_z, unsigned shared_bytes, CUstream stream,
+                                   void** slots) {
+  return context_call([&](Context& context) {
+    if (size_t{grid_x} * grid_y * grid_z > kMultiprocessors) {
+      reject(CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE, "at most %u blocks are resident at once",
+             kMultiprocessors);
     }
-    const Kernel& kernel = find_kernel(context, function);
-    const Dim3 grid{grid_x, grid_y, grid_z};
-    check_shape(kernel, grid, {block_x, block_y, block_z});
-    Launch launch{&kernel, read_arguments(context, kernel, slots), grid, block_x, context.order};
-    context.stream(stream).push([&context, launch = std::move(launch)] {
-      context.device_memory.expose(true);
-      run_grid(launch);
-      context.device_memory.check_canaries(launch.kernel->name);
-    });
+    queue_launch(context, function, {grid_x, grid_y, grid_z}, {block_x, block_y, block_z},
+                 shared_bytes, stream, slots, true);
   });
 }

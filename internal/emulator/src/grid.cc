@@ -22,7 +22,6 @@ namespace {
 
 constexpr Operation kExit{"the kernel's end", nullptr};
 
-Thread threads[kMaxBlockSize];
 Thread scheduler;
 const Launch* current_launch;
 
@@ -32,19 +31,28 @@ const Launch* current_launch;
   __builtin_unreachable();
 }
 
-// Returns where a thread's stack pointer starts: as just after a call, over a guard page.
-void* stack_top(unsigned thread) {
-  constexpr size_t kPage = 4096, kStride = 17 * kPage;
-  static char* const stacks = [] {
-    char* base = static_cast<char*>(mmap(nullptr, kMaxBlockSize * kStride, PROT_READ | PROT_WRITE,
-                                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
-    if (base == MAP_FAILED) reject(CUDA_ERROR_OUT_OF_MEMORY, "the host cannot map the stacks");
-    for (unsigned i = 0; i < kMaxBlockSize; i++) mprotect(base + i * kStride, kPage, PROT_NONE);
-    return base;
-  }();
-  const size_t stagger = thread * 7 % 64 * 64;  // spreads the stacks over the cache's sets
-  return stacks + (thread + 1) * kStride - stagger - sizeof(void*);
-}
+// What holds a block while it runs, or waits at a grid barrier.
+struct Multiprocessor {
+  Thread threads[kMaxBlockSize];
+  std::vector<char> shared;  // a copy, while it waits
+  char* stacks;
+
+  // Returns where a thread's stack pointer starts: as just after a call, over a guard page.
+  void* stack_top(unsigned thread) {
+    constexpr size_t kPage = 4096, kStride = 17 * kPage;
+    if (!stacks) {
+      void* base = mmap(nullptr, kMaxBlockSize * kStride, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+      if (base == MAP_FAILED) reject(CUDA_ERROR_OUT_OF_MEMORY, "the host cannot map the stacks");
+      stacks = static_cast<char*>(base);
+      for (unsigned i = 0; i < kMaxBlockSize; i++) mprotect(stacks + i * kStride, kPage, PROT_NONE);
+    }
+    const size_t stagger = thread * 7 % 64 * 64;  // spreads the stacks over the cache's sets
+    return stacks + (thread + 1) * kStride - stagger - sizeof(void*);
+  }
+};
+
+Multiprocessor multiprocessors[kMultiprocessors];
 
 // The numbers below a count, in the order of their turns.
 class Turns {
@@ -74,7 +82,7 @@ void require_converged(Thread& thread, const Thread& other) {
 }
 
 // Runs a warp to its next barrier or its end.
-void run_warp(size_t warp, const std::vector<size_t>& lane_turns) {
+void run_warp(Thread* threads, size_t warp, const std::vector<size_t>& lane_turns) {
   Thread* const lanes = threads + warp * kWarpSize;
   const size_t width = std::min<size_t>(kWarpSize, block_size.x - warp * kWarpSize);
   Thread* last = &scheduler;
@@ -97,20 +105,50 @@ void run_warp(size_t warp, const std::vector<size_t>& lane_turns) {
   }
 }
 
-void run_block(Turns& warps, Turns& lanes) {
+void start_block(Multiprocessor& place) {
   poison(shared_begin, shared_end - shared_begin);
   for (unsigned i = 0; i < block_size.x; i++) {
-    threads[i].fiber = {reinterpret_cast<void*>(thread_main), stack_top(i), nullptr};
-    threads[i].index = {i, 0, 0};
+    place.threads[i].fiber = {reinterpret_cast<void*>(thread_main), place.stack_top(i), nullptr};
+    place.threads[i].index = {i, 0, 0};
     forget_copies(i);
   }
+}
+
+// Runs a block to its end or to a grid barrier, and reports whether it waits at one.
+bool run_block(Thread* threads, Turns& warps, Turns& lanes) {
   do {
     const auto& lane_turns = lanes.next_round();
-    for (size_t warp : warps.next_round()) run_warp(warp, lane_turns);
+    for (size_t warp : warps.next_round()) run_warp(threads, warp, lane_turns);
     for (unsigned i = kWarpSize; i < block_size.x; i += kWarpSize) {
       require_converged(threads[i], threads[0]);
     }
-  } while (threads[0].operation != &kExit);
+  } while (threads[0].operation == &kBarrier);
+  return threads[0].operation == &kGridBarrier;
+}
+
+// Gives each block a turn, and reports whether they wait at a grid barrier.
+bool run_blocks(bool starting, Turns& blocks, Turns& warps, Turns& lanes) {
+  const auto [nx, ny, nz] = grid_size;
+  size_t waiting = 0;
+  for (size_t i : blocks.next_round()) {
+    block_index = {unsigned(i % nx), unsigned(i / nx % ny), unsigned(i / nx / ny)};
+    Multiprocessor& place = multiprocessors[current_launch->cooperative ? i : 0];
+    if (starting) {
+      start_block(place);
+    } else {
+      std::ranges::copy(place.shared, shared_begin);
+    }
+    if (!run_block(place.threads, warps, lanes)) continue;
+    if (!current_launch->cooperative) {
+      trap(CUDA_ERROR_LAUNCH_FAILED, "a grid barrier needs a cooperative launch");
+    }
+    place.shared.assign(shared_begin, shared_end);
+    waiting++;
+  }
+  if (waiting > 0 && waiting < size_t{nx} * ny * nz) {
+    trap(CUDA_ERROR_LAUNCH_FAILED, "deadlock: %zu blocks wait for others that have ended", waiting);
+  }
+  return waiting > 0;
 }
 
 }  // namespace
@@ -124,10 +162,7 @@ void run_grid(const Launch& launch) {
   Turns warps((launch.threads + kWarpSize - 1) / kWarpSize, launch.order);
   Turns lanes(kWarpSize, launch.order);
   run_trapping(launch.kernel->name, [&] {
-    for (size_t i : blocks.next_round()) {
-      block_index = {unsigned(i % nx), unsigned(i / nx % ny), unsigned(i / nx / ny)};
-      run_block(warps, lanes);
-    }
+    for (bool starting = true; run_blocks(starting, blocks, warps, lanes);) starting = false;
   });
 }
 

@@ -15,9 +15,11 @@ struct Launch {
   Dim3 grid;
   unsigned threads;  // in a block
   Order order;
+  bool cooperative;
 };
 
-// Runs every block of a launch, one after another. Throws if one of them traps.
+// Runs every block of a launch, one after another; those of a cooperative launch as far as each
+// grid barrier in turn. Throws if one of them traps.
 void run_grid(const Launch& launch);
 
 }  // namespace emulator

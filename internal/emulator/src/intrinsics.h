@@ -47,6 +47,10 @@ T replace(T* address, T value) {
   emulator::await(emulator::kBarrier, site);
 }
 
+[[gnu::always_inline]] inline void __syncwarp(emulator::Site site = emulator::Site::here()) {
+  emulator::await(emulator::kWarpBarrier, site);
+}
+
 template <typename T>
 [[gnu::always_inline]] inline T __shfl_sync(unsigned mask, T value, int source,
                                             emulator::Site site = emulator::Site::here()) {

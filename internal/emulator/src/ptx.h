@@ -60,6 +60,11 @@ void wait_copies() {
   return emulator::exchange_values(emulator::kMaximum, v, site);
 }
 
+// cooperative_groups::this_grid().sync()
+[[gnu::always_inline]] inline void sync_grid(emulator::Site site = emulator::Site::here()) {
+  emulator::await(emulator::kGridBarrier, site);
+}
+
 // ex2.approx.ftz.f32
 inline float exp2_approx(float x) {
   const float y = std::exp2(x);

@@ -10,6 +10,7 @@ namespace emulator {
 
 constexpr unsigned kWarpSize = 32;
 constexpr unsigned kMaxBlockSize = 1024;
+constexpr unsigned kMultiprocessors = 10;  // each of which holds one block of a cooperative launch
 
 struct Dim3 {
   unsigned x, y, z;
@@ -34,6 +35,7 @@ struct Operation {
 };
 
 inline constexpr Operation kBarrier{"__syncthreads", nullptr};
+inline constexpr Operation kGridBarrier{"the grid's barrier", nullptr};
 
 struct Thread {
   Fiber fiber;

@@ -86,6 +86,7 @@ void multiply_matrices() {
 
 }  // namespace
 
+const Operation kWarpBarrier{"__syncwarp", [] {}};
 const Operation kShuffle{"shfl.sync", shuffle};
 const Operation kBallot{"vote.sync", ballot};
 const Operation kMaximum{"redux.sync", maximum};

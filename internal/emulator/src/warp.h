@@ -27,7 +27,7 @@ struct MatrixProduct {
 };
 
 extern Exchange exchange;
-extern const Operation kShuffle, kBallot, kMaximum;
+extern const Operation kWarpBarrier, kShuffle, kBallot, kMaximum;
 
 extern MatrixLoad matrix_load;
 extern const Operation kLoadMatrices;

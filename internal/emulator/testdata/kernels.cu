@@ -34,6 +34,15 @@ KERNEL mirror_blocks(float* out, long long barrier) {
   out[blockIdx.x * 64 + threadIdx.x] = mirror<float>(threadIdx.x, barrier);
 }
 
+// Each block reads what the next one posted, and adds what it kept in shared memory.
+KERNEL pass_on(int* out, int* posts, long long waiting) {
+  __shared__ int kept;
+  kept = 100 * blockIdx.x;
+  posts[blockIdx.x] = blockIdx.x;
+  if (blockIdx.x < waiting) ptx::sync_grid();
+  out[blockIdx.x] = kept + posts[(blockIdx.x + 1) % gridDim.x];
+}
+
 KERNEL divergent_barriers(long long split) {
   if (threadIdx.x < split) {
     __syncthreads();
@@ -114,5 +123,5 @@ KERNEL power_of_two(float* x) { x[threadIdx.x] = ptx::exp2_approx(x[threadIdx.x]
   X(store) X(add_one) X(load) X(store_through) X(divide) X(store_row) X(bounded) X(record_turns) \
   X(mirror_blocks) X(divergent_barriers) X(barrier_after_exit) X(shuffle_in_branch) \
   X(warp_operations) X(staged_copies) X(multiply_bytes) X(multiply_halves) X(to_halves) \
-  X(round_to_half) X(power_of_two)
+  X(round_to_half) X(power_of_two) X(pass_on)
 // clang-format on
