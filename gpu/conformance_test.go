@@ -25,10 +25,14 @@ func open(t testing.TB, options Options) *Backend {
 
 func TestConformance(t *testing.T) { conformance.Run(t, open(t, Options{})) }
 
-func BenchmarkKernelRows(b *testing.B) {
+func openTimed(b *testing.B) *Backend {
 	backend := open(b, Options{})
 	if strings.Contains(backend.Device(), "emulated") {
 		b.Skip("an emulated device has no speed")
 	}
-	conformance.BenchmarkKernelRows(b, backend, 2048, 60000, 784)
+	return backend
+}
+
+func BenchmarkKernelRows(b *testing.B) {
+	conformance.BenchmarkKernelRows(b, openTimed(b), 2048, 60000, 784)
 }

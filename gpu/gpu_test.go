@@ -28,7 +28,7 @@ func smallBatch(precision operand.Precision) *solver.Batch {
 	return conformance.Pairs(conformance.Clouds(1, precision, n, 8, classes), rbf, conformance.Classes(n, classes), 2)
 }
 
-func solve(t *testing.T, backend solver.Backend, batch *solver.Batch) *solver.Result {
+func solve(t testing.TB, backend solver.Backend, batch *solver.Batch) *solver.Result {
 	t.Helper()
 	result, err := solver.SMO(t.Context(), backend, batch, solver.Settings{Tol: 1e-3})
 	require.NoError(t, err)

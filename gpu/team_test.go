@@ -3,6 +3,7 @@
 package gpu
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -13,12 +14,14 @@ import (
 	"github.com/svmgpu/svmgpu/solver"
 )
 
-// largeProblem is just large enough for a team, and has hundreds of free variables.
-func largeProblem() *solver.Batch {
-	const n = 1100
-	x := conformance.Clouds(3, operand.Int8, n, 8, 2)
-	return conformance.Pairs(x, kernel.Func{Kind: kernel.RBF, Gamma: 12}, conformance.Classes(n, 2), 3)
+// overlapping returns the pairs of some classes, in which many variables end up free.
+func overlapping(rows, classes int) *solver.Batch {
+	x := conformance.Clouds(3, operand.Int8, rows, 8, classes)
+	return conformance.Pairs(x, kernel.Func{Kind: kernel.RBF, Gamma: 12}, conformance.Classes(rows, classes), 3)
 }
+
+// largeProblem is just large enough for a team.
+func largeProblem() *solver.Batch { return overlapping(1100, 2) }
 
 func TestATeamShortensOneProblemsSteps(t *testing.T) {
 	backend, batch := open(t, Options{}), largeProblem()
@@ -57,4 +60,23 @@ func TestTeamsAreForFewProblemsOverRowsThatUpdateQuickly(t *testing.T) {
 	require.Equal(t, 8, teams())
 	v.teamRows = rows.Count * pitch(rows.Encoding)
 	require.Zero(t, teams())
+}
+
+// BenchmarkTeams times whole solves with teams and without, from the least problem that has
+// one to nearly the most problems.
+func BenchmarkTeams(b *testing.B) {
+	backend := openTimed(b)
+	for _, c := range []struct{ rows, classes int }{{1100, 2}, {8000, 2}, {60000, 2}, {60000, 4}} {
+		batch := overlapping(c.rows, c.classes)
+		for _, team := range []bool{false, true} {
+			b.Run(fmt.Sprintf("rows=%d/problems=%d/team=%t", c.rows, len(batch.Problems), team), func(b *testing.B) {
+				backend.device.teamWorks["float32"] = team
+				var work solver.Work
+				for b.Loop() {
+					work = solve(b, backend, batch).Work
+				}
+				b.ReportMetric(float64(work.Steps), "steps")
+			})
+		}
+	}
 }

@@ -3,7 +3,7 @@
 #
 # Checks and measures svmgpu on this machine's GPU, and saves each step's result in OUTDIR.
 #
-# Default steps: devices conformance benchmark rows sanitizer
+# Default steps: devices conformance benchmark rows teams sanitizer
 # On request:    peers million
 # TIME_FACTOR=N multiplies every time limit, and PYTHON names a Python that has the peers.
 # WORKLOADS and PEERS are lists for bench's --only and --peers.
@@ -51,6 +51,8 @@ step_rows() {
   fi
 }
 
+step_teams() { limit 15 "$bundle/gpu.test" -test.run '^$' -test.bench Teams -test.benchtime 2x; }
+
 step_peers() {
   bench 7200 peers --only "$workloads" --python "$python" \
     --peers "${PEERS:-sklearn,intelex,cuml,thundersvm,numpy}"
@@ -60,7 +62,8 @@ step_million() {
   local train
   train=$("$scratch/bench" grow --rows 1000000 --data "$bundle/data" --output "$scratch") || return
   cat >"$scratch/million.json" <<EOF
-[{"name": "mnist-1m-rbf", "like": "mnist-rbf", "train": "$train"}]
+[{"name": "mnist-1m-rbf", "like": "mnist-rbf", "train": "$train"},
+ {"name": "mnist-1m-3v8", "like": "mnist-1m-rbf", "classes": "3,8"}]
 EOF
   bench 300 million --workloads "$scratch/million.json" --backends cuda --peers none
 }
@@ -77,7 +80,7 @@ sanitize() {
 }
 
 # racecheck is slow at barriers, so it leaves out whole solves, and takes the variants side by side.
-# Their sums and rounds launch every kernel.
+# Their sums and rounds, and opening the device, launch every kernel.
 step_sanitizer() {
   local variant check checks=() failed=0
   local PATH=$PATH:${CUDA_HOME:-/usr/local/cuda}/bin
@@ -109,7 +112,7 @@ usage() {
 out=$1
 shift
 if (($# == 0)); then
-  set -- devices conformance benchmark rows sanitizer
+  set -- devices conformance benchmark rows teams sanitizer
   deadline=$((175 * factor))
 fi
 for step; do declare -F "step_$step" >/dev/null || usage; done
