@@ -7,8 +7,10 @@
 // is as long as the tile's stride.
 template <class T>
 struct Board {
-  struct alignas(16) Head {
-    T rate;  // by which the parts scale the gradient
+  struct alignas(128) Head {
+    T rate;       // by which the parts scale the gradient
+    int quota;    // of the lead's steps in a cycle
+    double fall;  // of the objective over the last cycle's
     int steps, goes_on;
   };
   Head* head;

@@ -40,7 +40,9 @@ __device__ __forceinline__ void cut_parts(const Square<T>& set, const Board<T>& 
 template <class T>
 struct Part {
   alignas(16) T tile[kPart * kPart];
-  double bound[kPart];
+  int place[kPart];  // in the set
+  double start[kPart], bound[kPart];
+  alignas(16) T gradient[kPart];
   Smo<T, kWarp> smo;
   typename Square<T>::Term terms[kPart];
 
@@ -48,40 +50,48 @@ struct Part {
     return {tile, kPart, min(kPart, set_size - index * kPart)};
   }
 
-  // Copies the part, and has one warp take its steps. Going on to half of the set's
-  // tolerance saves more cycles than it costs.
-  __device__ __forceinline__ void move(const WorkingSet<T>& set, const Board<T>& board, int index) {
-    const int* const places = board.order + index * kPart;
-    const Square<T> part = square(set.size, index);
-#pragma unroll 4
-    for (int k = threadIdx.x; k < part.size * kPart; k += blockDim.x) {
-      tile[k] = set.tile[places[k / kPart] * set.stride + places[min(k % kPart, part.size - 1)]];
+  // Each loop loads before it stores, or the compiler would keep every load waiting
+  // for the last store. A short part repeats its last variable.
+  __device__ __forceinline__ void copy(const WorkingSet<T>& set, const Board<T>& board, int index) {
+    for (int k = threadIdx.x; k < kPart; k += blockDim.x) {
+      const int p = board.order[min(index * kPart + k, set.size - 1)];
+      const double beta = board.beta[p], limit = set.bounds()[p];
+      gradient[k] = board.head->rate * board.gradient[p];
+      place[k] = p, smo.beta[k] = start[k] = beta, bound[k] = limit;
     }
-    const T rate = board.head->rate;
-    T gradient[kOwned] = {};
+    __syncthreads();  // the places are listed
+    for (int k = threadIdx.x; k < kPart * kPart / kOwned; k += blockDim.x) {
+      const T* const row = set.tile + place[kOwned * k / kPart] * set.stride;
+      Pack<T, kOwned> values;
 #pragma unroll
-    for (int e = 0; e < kOwned; e++) {
-      if (!part.owns(e)) continue;
-      const int place = places[part.first + e];
-      smo.beta[part.first + e] = board.beta[place];
-      bound[part.first + e] = set.bounds()[place];
-      gradient[e] = rate * board.gradient[place];
+      for (int e = 0; e < kOwned; e++) values.at[e] = row[place[kOwned * k % kPart + e]];
+      reinterpret_cast<Pack<T, kOwned>*>(tile)[k] = values;
     }
-    __syncthreads();  // the part is copied
+    __syncthreads();  // the tile is copied
+  }
+
+  // One warp takes the steps. Going on to half of the set's tolerance saves more cycles
+  // than it costs.
+  __device__ __forceinline__ void move(const WorkingSet<T>& set, const Board<T>& board, int index) {
+    const T tolerance = board.head->rate * T(set.task.tolerance / 2);
+    const int sides = set.problem.sides;
+    copy(set, board, index);
     if (threadIdx.x >= kWarp) return;
-    smo.run(part, bound, gradient, set.problem.sides, rate * T(set.task.tolerance / 2), kPartSteps);
+    const Square<T> part = square(set.size, index);
+    Pack<T, kOwned> slopes = part.owns(0) ? own(gradient) : Pack<T, kOwned>{};
+    smo.run(part, bound, slopes.at, sides, tolerance, kPartSteps);
   }
 
   // Posts where the move leads, and its image. After this, the next move may begin.
   __device__ __forceinline__ void post(const Square<T>& set, const Board<T>& board, int index) {
     const Square<T> part = square(set.size, index);
-    const auto place_of = [&](int e) { return board.order[index * kPart + part.first + e]; };
+    const auto place_of = [&](int e) { return place[part.first + e]; };
     double d[kOwned] = {};
 #pragma unroll
     for (int e = 0; e < kOwned; e++) {
       if (!part.owns(e)) continue;
-      const double goal = board.goal[place_of(e)] = smo.beta[part.first + e];
-      d[e] = goal - board.beta[place_of(e)];
+      board.goal[place_of(e)] = smo.beta[part.first + e];
+      d[e] = smo.beta[part.first + e] - start[part.first + e];
     }
     Pack<T, kOwned> image;
     set.multiply(d, place_of, terms, image);

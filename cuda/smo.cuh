@@ -40,14 +40,17 @@ struct Election {
 
   __device__ __forceinline__ Result hold(unsigned key, T value, bool flag, int size) {
     const unsigned lane = threadIdx.x % kWarp;
-    const Ballot own{ptx::warp_max(key), __ballot_sync(kAllLanes, flag)};
-    if (lane == 0) ballots[threadIdx.x / kWarp] = own;
+    Ballot all{ptx::warp_max(key), __ballot_sync(kAllLanes, flag)};
+    if (Threads > kWarp && lane == 0) ballots[threadIdx.x / kWarp] = all;
     values[threadIdx.x] = value;
     sync_steppers<Threads>();  // every warp's ballot is in
-    const Ballot ballot = Threads == kWarp ? own : ballots[min(lane, blockDim.x / kWarp - 1)];
+    if (Threads > kWarp) {
+      const Ballot ballot = ballots[min(lane, blockDim.x / kWarp - 1)];
+      all = {ptx::warp_max(ballot.key), __ballot_sync(kAllLanes, ballot.raised != 0)};
+    }
     // With no candidate, any place may win.
-    const unsigned place = min(ptx::warp_max(ballot.key) & kPlaceBits, unsigned(size - 1));
-    return {int(place), values[place / kOwned], __ballot_sync(kAllLanes, ballot.raised != 0) != 0};
+    const unsigned place = min(all.key & kPlaceBits, unsigned(size - 1));
+    return {int(place), values[place / kOwned], all.raised != 0};
   }
 };
 

@@ -44,12 +44,11 @@ func describe(index int) (Info, error) {
 		return Info{}, err
 	}
 	info := Info{Index: index}
-	var errs [5]error
+	var errs [4]error
 	info.Name, errs[0] = handle.Name()
 	info.Major, errs[1] = handle.Attribute(cu.ComputeCapabilityMajor)
 	info.Minor, errs[2] = handle.Attribute(cu.ComputeCapabilityMinor)
 	info.Memory, errs[3] = handle.TotalMem()
-	info.Multiprocessors, errs[4] = handle.Attribute(cu.MultiprocessorCount)
 	return info, errors.Join(errs[:]...)
 }
 
@@ -85,10 +84,12 @@ func Open(options Options) (*Backend, error) {
 		v.fault = solver.CheckVariant(context.Background(), v).Err
 		b.variants = append(b.variants, v)
 		fault, working = v.fault, working || v.fault == nil
-		b.checkTeam(v)
 	}
 	if !working {
 		return nil, errors.Join(fmt.Errorf("no kernel works on %s: %w", info.Name, fault), b.Close())
+	}
+	if err := b.checkTeams(); err != nil {
+		return nil, errors.Join(err, b.Close())
 	}
 	d.Memory = limit
 	return b, nil

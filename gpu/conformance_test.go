@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/require"
+
 	"github.com/svmgpu/svmgpu/internal/conformance"
 )
 
@@ -23,7 +25,14 @@ func open(t testing.TB, options Options) *Backend {
 	return backend
 }
 
-func TestConformance(t *testing.T) { conformance.Run(t, open(t, Options{})) }
+func TestConformance(t *testing.T) {
+	backend := open(t, Options{})
+	require.Len(t, backend.TeamChecks(), 2)
+	for _, check := range backend.TeamChecks() {
+		require.NoError(t, check.Err) // or the suite's teams would be single blocks
+	}
+	conformance.Run(t, backend)
+}
 
 func openTimed(b *testing.B) *Backend {
 	backend := open(b, Options{})

@@ -22,6 +22,8 @@ type device struct {
 	info    Info
 	handle  cu.Device
 	context cu.CUContext
+	// multiprocessors are those that the context may use.
+	multiprocessors int
 	// teamWorks says for each type of value whether its team kernel passed its check.
 	teamWorks map[string]bool
 
@@ -53,6 +55,8 @@ func openDevice(info Info, options Options) (*device, error) {
 			d.functions[name], err = d.module.Function(name)
 			c.check("loading "+name, err)
 		}
+		d.multiprocessors, err = d.handle.Attribute(cu.MultiprocessorCount)
+		c.check("counting multiprocessors", err)
 		c.openStaging()
 		c.measureFreeMemory()
 	})

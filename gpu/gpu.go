@@ -24,9 +24,8 @@ type Options struct {
 
 // Info describes a GPU.
 type Info struct {
-	Index           int
-	Name            string
-	Major, Minor    int // the compute capability
-	Memory          int64
-	Multiprocessors int
+	Index        int
+	Name         string
+	Major, Minor int // the compute capability
+	Memory       int64
 }

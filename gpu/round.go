@@ -52,10 +52,10 @@ func tileStride(size int) int { return roundUp(size, 32) }
 
 // tileBytes includes the Board of cuda/board.cuh, which follows the tile.
 func (w *workspace) tileBytes(size int) int {
-	const head, perPlace = 16, 8 + 8 + 4
+	const head, perPlace = 128, 8 + 8 + 4
 	stride := tileStride(size)
 	values := stride + 1 + ceilDiv(size, part)
-	return roundUp(head+stride*(perPlace+values*w.variant.precision.ValueSize()), 128)
+	return head + stride*(perPlace+values*w.variant.precision.ValueSize())
 }
 
 func (w *workspace) Step(ctx context.Context, tasks []solver.Task) ([]solver.Status, error) {

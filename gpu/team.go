@@ -4,6 +4,7 @@ package gpu
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/svmgpu/svmgpu/solver"
 )
@@ -19,28 +20,36 @@ func (w *workspace) teams() int {
 	if !w.teamWorks[w.variant.precision.ValueType()] || w.rowBytes > w.variant.teamRows {
 		return 0
 	}
-	return max(1, w.info.Multiprocessors/teamShare)
+	return max(1, w.multiprocessors/teamShare)
 }
 
 // teamBlocks returns the grid for count sets of up to a size, or zero if there is none.
 // One block to a multiprocessor is always resident.
 func (w *workspace) teamBlocks(count, size int) int {
 	const roles = 2 // beside the parts
-	if !w.teamWorks[w.variant.precision.ValueType()] || count > warp || count*roles >= w.info.Multiprocessors {
+	if !w.teamWorks[w.variant.precision.ValueType()] || count > warp || count*roles >= w.multiprocessors {
 		return 0
 	}
-	return min(count*(roles+ceilDiv(size, part)), w.info.Multiprocessors)
+	return min(count*(roles+ceilDiv(size, part)), w.multiprocessors)
 }
 
-// checkTeam checks the team kernel for a sound variant's type of value, once.
-func (b *Backend) checkTeam(v *variant) {
-	values, works := v.precision.ValueType(), b.device.teamWorks
-	if _, checked := works[values]; checked || v.fault != nil {
-		return
+// checkTeams checks the team kernel for each type of value that a sound variant has. It
+// fails only if a fault has left the device unusable.
+func (b *Backend) checkTeams() error {
+	works := b.device.teamWorks
+	for _, v := range b.variants {
+		values := v.Format().Precision.ValueType()
+		if _, checked := works[values]; checked || v.Fault() != nil {
+			continue
+		}
+		works[values] = true
+		check := solver.CheckTeam(context.Background(), v)
+		works[values], b.teamChecks = check.Err == nil, append(b.teamChecks, check)
+		if c := b.device.newClient(); check.Err != nil && c.do(c.measureFreeMemory) != nil {
+			return fmt.Errorf("checking %s: %w", check.Arithmetic, check.Err)
+		}
 	}
-	works[values] = true
-	check := solver.CheckTeam(context.Background(), v)
-	works[values], b.teamChecks = check.Err == nil, append(b.teamChecks, check)
+	return nil
 }
 
 // TeamChecks returns what Open found of the kernels that spread one problem's steps

@@ -25,29 +25,31 @@ func largeProblem() *solver.Batch { return overlapping(1100, 2) }
 
 func TestATeamShortensOneProblemsSteps(t *testing.T) {
 	backend, batch := open(t, Options{}), largeProblem()
-	checks := backend.TeamChecks()
-	require.Len(t, checks, 2)
-	for _, check := range checks {
-		require.NoError(t, check.Err)
-	}
 	team := solve(t, backend, batch)
-	require.EqualValues(t, 2+5*team.Work.Rounds, team.Work.Launches)
-
-	t.Run("on any number of multiprocessors", func(t *testing.T) {
-		small := open(t, Options{})
-		small.device.info.Multiprocessors = 3
-		require.Equal(t, team.Solutions, solve(t, small, batch).Solutions)
-	})
-
 	backend.device.teamWorks["float32"] = false // as after a failed check
 	alone := solve(t, backend, batch)
 	require.InEpsilon(t, alone.Solutions[0].Objective, team.Solutions[0].Objective, 1e-6)
-	require.Less(t, 3*team.Work.Steps, alone.Work.Steps)
+	require.Less(t, 4*team.Work.Steps, alone.Work.Steps)
+	require.EqualValues(t, 2+5*team.Work.Rounds, team.Work.Launches, "the cycles are within one launch")
+}
+
+func TestATeamsSolutionDependsOnNeitherItsNeighboursNorTheGrid(t *testing.T) {
+	backend, batch := open(t, Options{}), overlapping(450, 3)
+	// The first problem's rounds end long before the others'.
+	batch.Problems[0] = conformance.Pairs(batch.X, batch.Kernel, batch.Groups[:2], 0.01).Problems[0]
+	teams := conformance.Backend{conformance.Teamed{Variant: backend.variants[0]}}
+	together := solve(t, teams, batch).Solutions
+
+	backend.device.multiprocessors = 3
+	for p, problem := range batch.Problems {
+		batch.Problems = []solver.Problem{problem}
+		require.Equal(t, together[p], solve(t, teams, batch).Solutions[0])
+	}
 }
 
 func TestTeamsAreForFewProblemsOverRowsThatUpdateQuickly(t *testing.T) {
 	backend := open(t, Options{})
-	backend.device.info.Multiprocessors = 132
+	backend.device.multiprocessors = 132
 	v, x := backend.variants[0].(*variant), largeProblem().X
 	rows, err := operand.NewEncoding(x, rbf, v.Format()).Bind(t.Context(), x, 1)
 	require.NoError(t, err)
@@ -63,13 +65,15 @@ func TestTeamsAreForFewProblemsOverRowsThatUpdateQuickly(t *testing.T) {
 }
 
 // BenchmarkTeams times whole solves with teams and without, from the least problem that has
-// one to nearly the most problems.
+// one to nearly the most problems, and under a kernel that gains nothing.
 func BenchmarkTeams(b *testing.B) {
 	backend := openTimed(b)
-	for _, c := range []struct{ rows, classes int }{{1100, 2}, {8000, 2}, {60000, 2}, {60000, 4}} {
-		batch := overlapping(c.rows, c.classes)
+	linear := overlapping(8000, 2)
+	linear.Kernel = kernel.Func{Kind: kernel.Linear}
+	for _, batch := range []*solver.Batch{largeProblem(), linear, overlapping(60000, 2), overlapping(60000, 4)} {
+		rows, _ := batch.X.Dims()
 		for _, team := range []bool{false, true} {
-			b.Run(fmt.Sprintf("rows=%d/problems=%d/team=%t", c.rows, len(batch.Problems), team), func(b *testing.B) {
+			b.Run(fmt.Sprintf("%v/rows=%d/problems=%d/team=%t", batch.Kernel.Kind, rows, len(batch.Problems), team), func(b *testing.B) {
 				backend.device.teamWorks["float32"] = team
 				var work solver.Work
 				for b.Loop() {

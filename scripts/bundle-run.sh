@@ -80,7 +80,7 @@ sanitize() {
 }
 
 # racecheck is slow at barriers, so it leaves out whole solves, and takes the variants side by side.
-# Their sums and rounds, and opening the device, launch every kernel.
+# Their sums and rounds, and their teams' rounds, launch every kernel.
 step_sanitizer() {
   local variant check checks=() failed=0
   local PATH=$PATH:${CUDA_HOME:-/usr/local/cuda}/bin
@@ -96,7 +96,7 @@ step_sanitizer() {
   fi
   for variant in $("$bundle/gpu.test" -test.v -test.run 'TestConformance/(float|tensor)/none' |
     sed -n 's|^=== RUN *TestConformance/||p'); do
-    sanitize racecheck "TestConformance/^$variant\$/(sums|rounds)" &
+    sanitize racecheck "TestConformance/^$variant\$/(sums|rounds|teams)/rounds" &
     checks+=($!)
   done
   for check in "${checks[@]}"; do wait "$check" || failed=$?; done

@@ -36,3 +36,5 @@ catch "a removed barrier" tile.cuh \
   '/__syncthreads();.*the stages are read/d' '--- FAIL: TestConformance'
 catch "an out-of-range store" products.cuh \
   's/if (r >= a_count || c >= b_count) continue;/if (c >= b_count) continue;/' 'out-of-range'
+catch "a team's unchecked move" lead.cuh \
+  's/ && slope + curvature \/ 2 < 0//' 'raised the objective'

@@ -18,7 +18,7 @@ import (
 // Check is the outcome of comparing one variant with the host.
 type Check struct {
 	Arithmetic string
-	Error      float64 // the worst relative error of a sum
+	Error      float64 // the worst relative error of a sum, or of a team's solution
 	Err        error   // nil if the variant agrees
 }
 

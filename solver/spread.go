@@ -111,6 +111,9 @@ func (w spreadWorkspace) WorkingSet() WorkingSet {
 			least = limits
 		}
 	}
+	for _, workspace := range w {
+		least.Teams = min(least.Teams, workspace.WorkingSet().Teams)
+	}
 	return least
 }
 

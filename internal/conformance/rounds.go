@@ -55,8 +55,7 @@ func checkRounds(t *testing.T, variant solver.Variant, batch *solver.Batch, fres
 	var states []*solver.State
 	for p := range batch.Problems {
 		d := newDual(batch, points, &batch.Problems[p])
-		state := &solver.State{Problem: &batch.Problems[p], Bound: d.bound, Linear: d.linear, Beta: slices.Clone(d.start), Gradient: slices.Clone(d.linear)}
-		state.Restart(batch.Groups)
+		state := d.newState(&batch.Problems[p], batch.Groups)
 		states = append(states, state)
 		audits = append(audits, &roundAudit{dual: d, state: state, before: slices.Clone(d.start), roundoff: roundoff(variant)})
 	}
@@ -83,6 +82,13 @@ func checkRounds(t *testing.T, variant solver.Variant, batch *solver.Batch, fres
 			audits[task.Problem].checkStep(t, task, statuses[k])
 		}
 	}
+}
+
+// newState returns the problem at its start, ready to load.
+func (d *dual) newState(p *solver.Problem, groups [][]int32) *solver.State {
+	state := &solver.State{Problem: p, Bound: d.bound, Linear: d.linear, Beta: slices.Clone(d.start), Gradient: slices.Clone(d.linear)}
+	state.Restart(groups)
+	return state
 }
 
 // roundAudit follows one problem.

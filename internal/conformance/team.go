@@ -4,6 +4,7 @@ import (
 	"context"
 	"testing"
 
+	"github.com/svmgpu/svmgpu/dataset"
 	"github.com/svmgpu/svmgpu/internal/kernel"
 	"github.com/svmgpu/svmgpu/internal/operand"
 	"github.com/svmgpu/svmgpu/solver"
@@ -14,10 +15,14 @@ func testTeams(t *testing.T, variant solver.Variant) {
 	const n, width = 231, 6
 	x, groups := Clouds(5, variant.Format().Precision, n, width, 3), Classes(n, 3)
 	functions := kernels(variant, width)
+	t.Run("rounds", func(t *testing.T) {
+		checkRounds(t, Teamed{variant}, Pairs(x, functions[0], groups, 50), 200, solver.Pairs)
+	})
+	t.Run("overshoot", func(t *testing.T) { testOvershoot(t, variant) })
 	t.Run("formulations", func(t *testing.T) {
 		batch := Pairs(x, functions[0], groups, 10)
 		batch.Problems = append(batch.Problems[:1], regression(table(x), groups[0]), nuClassification(groups, 20.5))
-		CheckBatch(t, Backend{teamed{variant}}, batch)
+		CheckBatch(t, Backend{Teamed{variant}}, batch)
 	})
 	if testing.Short() {
 		return
@@ -28,21 +33,52 @@ func testTeams(t *testing.T, variant solver.Variant) {
 			rows[i] = int32(i % 100)
 		}
 		batch := Pairs(x.Take(rows), kernel.Func{Kind: kernel.Linear}, groups[:2], 5)
-		CheckBatch(t, Backend{teamed{variant}}, batch)
+		CheckBatch(t, Backend{Teamed{variant}}, batch)
 	})
-	t.Run("rounds", func(t *testing.T) {
-		for _, f := range functions {
-			checkRounds(t, teamed{variant}, Pairs(x, f, groups, 50), 200, solver.Pairs)
+	t.Run("other kernels", func(t *testing.T) {
+		for _, f := range functions[1:] {
+			checkRounds(t, Teamed{variant}, Pairs(x, f, groups, 50), 200, solver.Pairs)
 		}
 	})
 }
 
-// teamed is a variant whose every round has a team.
-type teamed struct{ solver.Variant }
+// testOvershoot ends a round just before and just after a team first joins its parts' moves.
+// Every cluster of rows repeats the same features, so the parts all mend the same errors,
+// go too far together, and must not be followed.
+func testOvershoot(t *testing.T, variant solver.Variant) {
+	const clusters, features, firstJoin = 8, 128, 32
+	const n, width = clusters * features, clusters + features
+	ctx, x := context.Background(), &dataset.Dense[float64]{Rows: n, Cols: width, Data: make([]float64, n*width)}
+	for i := range n {
+		x.Data[i*width+i%features], x.Data[i*width+features+i/features] = 1, 3
+	}
+	batch := Pairs(x, kernel.Func{Kind: kernel.Linear}, Classes(n, 2), 1e4)
+	objective := func(steps int) (sum float64) {
+		w, err := variant.Train(ctx, bind(t, operand.NewEncoding(x, batch.Kernel, variant.Format()), x), batch.Groups, nil)
+		must(t, err)
+		defer w.Close()
+		state := newDual(batch, table(x), &batch.Problems[0]).newState(&batch.Problems[0], batch.Groups)
+		_, err = w.Load(ctx, []*solver.State{state})
+		must(t, err)
+		_, err = w.Step(ctx, []solver.Task{{Team: true, Fresh: 2 * n, Tolerance: 0.01, MaxSteps: steps}})
+		must(t, err)
+		must(t, w.Sync(ctx))
+		for v, beta := range state.Beta {
+			sum += beta * (state.Gradient[v] + state.Linear[v]) / 2
+		}
+		return sum
+	}
+	if before, after := objective(firstJoin-1), objective(firstJoin); after > before {
+		t.Fatalf("the parts raised the objective from %v to %v", before, after)
+	}
+}
+
+// Teamed is a variant whose every round has a team.
+type Teamed struct{ solver.Variant }
 
 type teamedWorkspace struct{ solver.Workspace }
 
-func (v teamed) Train(ctx context.Context, rows *operand.Rows, groups [][]int32, series *solver.Series) (solver.Workspace, error) {
+func (v Teamed) Train(ctx context.Context, rows *operand.Rows, groups [][]int32, series *solver.Series) (solver.Workspace, error) {
 	w, err := v.Variant.Train(ctx, rows, groups, series)
 	return teamedWorkspace{w}, err
 }
