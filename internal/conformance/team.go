@@ -78,6 +78,7 @@ type Teamed struct{ solver.Variant }
 
 type teamedWorkspace struct{ solver.Workspace }
 
+// Train implements [solver.Variant].
 func (v Teamed) Train(ctx context.Context, rows *operand.Rows, groups [][]int32, series *solver.Series) (solver.Workspace, error) {
 	w, err := v.Variant.Train(ctx, rows, groups, series)
 	return teamedWorkspace{w}, err
