@@ -22,6 +22,8 @@ constexpr int kOwned = 4;
 constexpr int kMaxThreads = 1024;
 // A team cuts a working set into parts of this many variables.
 constexpr int kPart = 64;
+// The bytes before a Board's arrays, which keep them on cache lines.
+constexpr int kBoardHead = 128;
 
 // Ends a sparse row, with the value zero.
 constexpr int kNoColumn = 0x7fffffff;

@@ -7,12 +7,13 @@
 // is as long as the tile's stride.
 template <class T>
 struct Board {
-  struct alignas(128) Head {
+  struct Head {
     T rate;       // by which the parts scale the gradient
     int quota;    // of the lead's steps in a cycle
     double fall;  // of the objective over the last cycle's
     int steps, goes_on;
   };
+  static_assert(sizeof(Head) <= kBoardHead);
   Head* head;
   double *beta, *goal;  // by place: before the parts' moves, and after
   T* gradient;
@@ -21,7 +22,7 @@ struct Board {
 
   __device__ __forceinline__ explicit Board(const Job& tile)
       : head(reinterpret_cast<Head*>(static_cast<T*>(tile.out) + tile.stride * tile.stride)),
-        beta(reinterpret_cast<double*>(head + 1)),
+        beta(reinterpret_cast<double*>(head) + kBoardHead / sizeof(double)),
         goal(beta + tile.stride),
         gradient(reinterpret_cast<T*>(goal + tile.stride)),
         order(reinterpret_cast<int*>(gradient + tile.stride)),

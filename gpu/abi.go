@@ -22,6 +22,7 @@ const (
 	owned          = 4
 	maxThreads     = 1024
 	part           = 64
+	boardHead      = 128
 	noColumn       = math.MaxInt32
 )
 

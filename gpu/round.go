@@ -52,10 +52,10 @@ func tileStride(size int) int { return roundUp(size, 32) }
 
 // tileBytes includes the Board of cuda/board.cuh, which follows the tile.
 func (w *workspace) tileBytes(size int) int {
-	const head, perPlace = 128, 8 + 8 + 4
+	const perPlace = 8 + 8 + 4 // beta, goal and order
 	stride := tileStride(size)
-	values := stride + 1 + ceilDiv(size, part)
-	return head + stride*(perPlace+values*w.variant.precision.ValueSize())
+	values := stride + 1 + ceilDiv(size, part) // the tile, gradient and images
+	return boardHead + stride*(perPlace+values*w.variant.precision.ValueSize())
 }
 
 func (w *workspace) Step(ctx context.Context, tasks []solver.Task) ([]solver.Status, error) {
