@@ -37,7 +37,7 @@ func TestATeamsSolutionDependsOnNeitherItsNeighboursNorTheGrid(t *testing.T) {
 	backend, batch := open(t, Options{}), overlapping(450, 3)
 	// The first problem's rounds end long before the others'.
 	batch.Problems[0] = conformance.Pairs(batch.X, batch.Kernel, batch.Groups[:2], 0.01).Problems[0]
-	teams := conformance.Backend{conformance.Teamed{Variant: backend.variants[0]}}
+	teams := conformance.Backend{conformance.Teamed(backend.variants[0])}
 	together := solve(t, teams, batch).Solutions
 
 	backend.device.multiprocessors = 3

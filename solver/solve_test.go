@@ -34,25 +34,10 @@ func TestLargeCoefficientsEndInFloat64(t *testing.T) {
 	require.Less(t, result.AuditError, 1e-6)
 }
 
-// stuck takes no steps.
-type stuck struct{ solver.Variant }
-
-type stuckWorkspace struct{ solver.Workspace }
-
-func (s stuck) Train(ctx context.Context, rows *operand.Rows, groups [][]int32, series *solver.Series) (solver.Workspace, error) {
-	w, err := s.Variant.Train(ctx, rows, groups, series)
-	return stuckWorkspace{w}, err
-}
-
-func (w stuckWorkspace) Step(ctx context.Context, tasks []solver.Task) ([]solver.Status, error) {
-	tasks[0].MaxSteps = 0
-	return w.Workspace.Step(ctx, tasks)
-}
-
 func TestAStallIsAnErrorWithTheGap(t *testing.T) {
 	var variants conformance.Backend
 	for _, variant := range backend.Variants() {
-		variants = append(variants, stuck{variant})
+		variants = append(variants, conformance.Altered{Variant: variant, Edit: func(task *solver.Task) { task.MaxSteps = 0 }})
 	}
 	_, err := solver.SMO(t.Context(), variants, clouds(40, 2, 10), solver.Settings{Tol: 1e-3})
 	require.ErrorIs(t, err, solver.ErrStalled)

@@ -106,13 +106,10 @@ func (w spreadWorkspace) Admit(problems []Problem) (int, error) {
 
 func (w spreadWorkspace) WorkingSet() WorkingSet {
 	least := w[0].WorkingSet()
-	for _, workspace := range w {
-		if limits := workspace.WorkingSet(); limits.Size < least.Size {
-			least = limits
-		}
-	}
-	for _, workspace := range w {
-		least.Teams = min(least.Teams, workspace.WorkingSet().Teams)
+	for _, workspace := range w[1:] {
+		limits := workspace.WorkingSet()
+		least.Size, least.Fresh = min(least.Size, limits.Size), min(least.Fresh, limits.Fresh)
+		least.Whole, least.Teams = min(least.Whole, limits.Whole), min(least.Teams, limits.Teams)
 	}
 	return least
 }

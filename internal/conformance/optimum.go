@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/svmgpu/svmgpu/internal/kernel"
-	"github.com/svmgpu/svmgpu/internal/operand"
 	"github.com/svmgpu/svmgpu/solver"
 )
 
@@ -54,25 +53,9 @@ func testOptimum(t *testing.T, variant solver.Variant) {
 }
 
 // cramped gives a variant a working set too small for the free variables.
-func cramped(v solver.Variant) limited { return limited{v, solver.WorkingSet{Size: 16, Fresh: 8}} }
-
-// limited is a variant with other limits on its working sets.
-type limited struct {
-	solver.Variant
-	limits solver.WorkingSet
+func cramped(v solver.Variant) Altered {
+	return Altered{Variant: v, Limits: solver.WorkingSet{Size: 16, Fresh: 8}}
 }
-
-type limitedWorkspace struct {
-	solver.Workspace
-	limits solver.WorkingSet
-}
-
-func (l limited) Train(ctx context.Context, rows *operand.Rows, groups [][]int32, series *solver.Series) (solver.Workspace, error) {
-	w, err := l.Variant.Train(ctx, rows, groups, series)
-	return limitedWorkspace{w, l.limits}, err
-}
-
-func (w limitedWorkspace) WorkingSet() solver.WorkingSet { return w.limits }
 
 // CheckBatch solves a small batch, and compares each problem's KKT gap, objective
 // and decision values with the reference's.

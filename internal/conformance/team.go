@@ -16,13 +16,13 @@ func testTeams(t *testing.T, variant solver.Variant) {
 	x, groups := Clouds(5, variant.Format().Precision, n, width, 3), Classes(n, 3)
 	functions := kernels(variant, width)
 	t.Run("rounds", func(t *testing.T) {
-		checkRounds(t, Teamed{variant}, Pairs(x, functions[0], groups, 50), 200, solver.Pairs)
+		checkRounds(t, Teamed(variant), Pairs(x, functions[0], groups, 50), 200, solver.Pairs)
 	})
 	t.Run("overshoot", func(t *testing.T) { testOvershoot(t, variant) })
 	t.Run("formulations", func(t *testing.T) {
 		batch := Pairs(x, functions[0], groups, 10)
 		batch.Problems = append(batch.Problems[:1], regression(table(x), groups[0]), nuClassification(groups, 20.5))
-		CheckBatch(t, Backend{Teamed{variant}}, batch)
+		CheckBatch(t, Backend{Teamed(variant)}, batch)
 	})
 	if testing.Short() {
 		return
@@ -33,11 +33,11 @@ func testTeams(t *testing.T, variant solver.Variant) {
 			rows[i] = int32(i % 100)
 		}
 		batch := Pairs(x.Take(rows), kernel.Func{Kind: kernel.Linear}, groups[:2], 5)
-		CheckBatch(t, Backend{Teamed{variant}}, batch)
+		CheckBatch(t, Backend{Teamed(variant)}, batch)
 	})
 	t.Run("other kernels", func(t *testing.T) {
 		for _, f := range functions[1:] {
-			checkRounds(t, Teamed{variant}, Pairs(x, f, groups, 50), 200, solver.Pairs)
+			checkRounds(t, Teamed(variant), Pairs(x, f, groups, 50), 200, solver.Pairs)
 		}
 	})
 }
@@ -71,22 +71,4 @@ func testOvershoot(t *testing.T, variant solver.Variant) {
 	if before, after := objective(firstJoin-1), objective(firstJoin); after > before {
 		t.Fatalf("the parts raised the objective from %v to %v", before, after)
 	}
-}
-
-// Teamed is a variant whose every round has a team.
-type Teamed struct{ solver.Variant }
-
-type teamedWorkspace struct{ solver.Workspace }
-
-// Train implements [solver.Variant].
-func (v Teamed) Train(ctx context.Context, rows *operand.Rows, groups [][]int32, series *solver.Series) (solver.Workspace, error) {
-	w, err := v.Variant.Train(ctx, rows, groups, series)
-	return teamedWorkspace{w}, err
-}
-
-func (w teamedWorkspace) Step(ctx context.Context, tasks []solver.Task) ([]solver.Status, error) {
-	for i := range tasks {
-		tasks[i].Team = true
-	}
-	return w.Workspace.Step(ctx, tasks)
 }

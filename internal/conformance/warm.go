@@ -17,7 +17,7 @@ func testWarmStarts(t *testing.T, backend solver.Backend) {
 	pair, tube, nu := batch.Problems[0], regression(table(x), groups[0]), nuClassification(groups, 12.5)
 	times := func(factor float64) func(int) float64 { return func(int) float64 { return factor } }
 	holdOut := func(v int) float64 { return float64(min(1, v%5)) }
-	roomy := limited{variant, solver.WorkingSet{Size: 256, Fresh: 64}}
+	roomy := Altered{Variant: variant, Limits: solver.WorkingSet{Size: 256, Fresh: 64}}
 
 	batch.Problems = []solver.Problem{pair}
 	alone := CheckBatch(t, Backend{roomy}, batch)
