@@ -41,8 +41,14 @@ func fitWorkload(set *dataset.Set, o svm.Options, fits int) workload {
 	if o.Type.IsClassifier() {
 		classes = max(classes, len(set.Labels.Names))
 	}
+	if o.Multiclass == svm.OneVsRest {
+		fits, classes = fits*classes/2, 2
+	}
 	if o.Probability {
 		fits++
+	}
+	if o.Kernel == svm.Linear && (o.Type == svm.CSVC || o.Type == svm.EpsilonSVR) && (o.Solver == svm.Auto || o.Solver == svm.LinearSolver) {
+		return workload{x: set.X} // Most of the linear solver's work is on the host.
 	}
 	values := gramShare * math.Sqrt(2/float64(classes)) * float64(rows) * float64(rows)
 	return workload{float64(fits) * values, set.X, svm.ScalingHint(set.X, o) != nil}
@@ -51,6 +57,9 @@ func fitWorkload(set *dataset.Set, o svm.Options, fits int) workload {
 func predictWorkload(model *svm.Model, x dataset.Matrix) workload {
 	rows, _ := x.Dims()
 	vectors, _ := model.SupportVectors().Dims()
+	if model.Options().Kernel == svm.Linear { // It has weights, unless they outnumber the vectors.
+		vectors = min(vectors, len(model.Intercepts()))
+	}
 	return workload{values: float64(rows) * float64(vectors), x: x}
 }
 

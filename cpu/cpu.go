@@ -5,10 +5,12 @@ package cpu
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"runtime"
 	"slices"
 
+	"github.com/svmgpu/svmgpu/dataset"
 	"github.com/svmgpu/svmgpu/internal/operand"
 	"github.com/svmgpu/svmgpu/internal/parallel"
 	"github.com/svmgpu/svmgpu/internal/simd"
@@ -27,6 +29,7 @@ type Options struct {
 // Backend computes on the host. It is safe for concurrent use.
 type Backend struct {
 	device   string
+	threads  int
 	memory   int64
 	variants []device.Variant
 }
@@ -35,7 +38,7 @@ type Backend struct {
 func New(options Options) *Backend {
 	options.Threads = parallel.Workers(options.Threads)
 	sets := simd.Available()
-	b := &Backend{memory: options.Memory, device: fmt.Sprintf("%s, %s, %d threads", runtime.GOARCH, sets[0].Name, options.Threads)}
+	b := &Backend{threads: options.Threads, memory: options.Memory, device: fmt.Sprintf("%s, %s, %d threads", runtime.GOARCH, sets[0].Name, options.Threads)}
 	for _, isa := range sets {
 		dense := func(p operand.Precision) operand.Format { return operand.Format{Precision: p} }
 		single, double := &isa.Float32, &isa.Float64
@@ -74,6 +77,11 @@ func (*Backend) MaxSparseDensity() float64 { return 1.0 / 32 }
 
 // HostBudget implements [device.Backend].
 func (b *Backend) HostBudget() int64 { return b.memory }
+
+// Multiplier implements [device.Backend].
+func (b *Backend) Multiplier(_ context.Context, x dataset.Matrix) (device.Multiplier, error) {
+	return device.HostMultiplier{Threads: b.threads, X: x}, nil
+}
 
 // variant is one arithmetic on one instruction set, with kernel values of type T.
 type variant[T simd.Float] struct {

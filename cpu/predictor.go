@@ -28,9 +28,6 @@ type predictor[T simd.Float] struct {
 
 // Predict implements [device.Variant].
 func (v *variant[T]) Predict(ctx context.Context, vectors *operand.Rows, sums []solver.Sum) (device.Predictor, error) {
-	if prefersWeights(vectors, len(sums)) {
-		return newLinearPredictor(ctx, v.Threads, vectors, sums)
-	}
 	p := &predictor[T]{variant: v}
 	return p, p.pack(ctx, vectors, sequence(0, vectors.Count), sums)
 }

@@ -4,11 +4,13 @@
 // <method>_<type>, commit_set, split_weights if the values are float32, sum_<engine> and
 // scan_variables. The method is smo, team or descend.
 // Prediction is sum_<engine>, or else store_<engine> and then combine_<type>.
+// A pass of a linear model is multiply_<the rows' type>.
 
 #include "combine.cuh"
 #include "commit.cuh"
 #include "descent.cuh"
 #include "engines.cuh"
+#include "multiply.cuh"
 #include "products.cuh"
 #include "select.cuh"
 #include "smo.cuh"
@@ -70,6 +72,17 @@ PRODUCT_KERNELS(gram64, 1, GramEngine<double>)
 VALUE_KERNELS(float32, float)
 VALUE_KERNELS(float64, double)
 
+#define MULTIPLY_KERNEL(name, T)                                                                \
+  KERNEL __launch_bounds__(kMultiplyThreads)                                                    \
+      multiply_##name(const T* x, const double* scales, i64 width, const int* index, i64 count, \
+                      const double* w, i64 functions, double* out) {                            \
+    multiply(x, scales, width, index, count, w, functions, out);                                \
+  }
+
+MULTIPLY_KERNEL(bytes, unsigned char)
+MULTIPLY_KERNEL(float32, float)
+MULTIPLY_KERNEL(float64, double)
+
 KERNEL split_weights(Job* jobs) { split_weights_in_place(jobs); }
 
 KERNEL __launch_bounds__(kMaxThreads) commit_set(const Task* tasks) { commit(tasks); }
@@ -93,5 +106,6 @@ KERNEL __launch_bounds__(kMaxThreads) pick_set(const Task* tasks) { pick(tasks);
   SVM_PRODUCTS(X, gram32) SVM_PRODUCTS(X, gram64)                                      \
   X(smo_float32) X(smo_float64) X(descend_float32) X(descend_float64)                  \
   X(team_float32) X(team_float64) X(split_weights) X(commit_set)                       \
+  X(multiply_bytes) X(multiply_float32) X(multiply_float64)                            \
   X(combine_float32) X(combine_float64) X(split_rows) X(scan_variables) X(pick_set)
 // clang-format on

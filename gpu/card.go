@@ -68,7 +68,7 @@ func kernelNames() []string {
 	names := []string{
 		"smo_float32", "smo_float64", "team_float32", "team_float64", "descend_float32", "descend_float64",
 		"combine_float32", "combine_float64", "split_rows", "split_weights", "scan_variables", "pick_set", "commit_set",
-		"store_gram32", "sum_gram32", "store_gram64", "sum_gram64",
+		"store_gram32", "sum_gram32", "store_gram64", "sum_gram64", "multiply_bytes", "multiply_float32", "multiply_float64",
 	}
 	for _, e := range engines {
 		names = append(names, "store_"+e.suffix, "sum_"+e.suffix)

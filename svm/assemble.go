@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/svmgpu/svmgpu/dataset"
+	"github.com/svmgpu/svmgpu/internal/linalg"
 	"github.com/svmgpu/svmgpu/solver"
 	"github.com/svmgpu/svmgpu/solver/dual"
 	"github.com/svmgpu/svmgpu/solver/expansion"
@@ -11,11 +12,22 @@ import (
 )
 
 // assemble builds a model from the decision functions of a split.
-func assemble(s *split, batch *dual.Batch, solutions []dual.Solution, o Options) *Model {
+func assemble(s *split, batch *dual.Batch, solutions []dual.Solution, weightsOnly bool, o Options) *Model {
 	m := trained.Model{Type: o.Type, C: o.C, Nu: o.Nu, Epsilon: o.Epsilon, Description: trained.Description{Schema: s.Schema().Clone()}}
+	m.SquaredLoss, m.InterceptScale, m.NoIntercept, m.OneVsRest = o.Loss == SquaredHinge, o.InterceptScale, o.NoIntercept, s.scheme.OneVsRest
 	var sums []solver.Sum
 	sums, m.Intercepts, m.Support = expand(batch, solutions)
 	m.Expansion = expansionOver(o.Threads, batch, sums, m.Support)
+	if m.WeightsOnly = weightsOnly; weightsOnly || m.Expansion.PrefersWeights(len(solutions[0].Weights.Value)) {
+		m.Expansion.Weights = weightsOf(o.Threads, solutions)
+	}
+	m.Expansion.Collapse(o.Threads)
+	if m.OneVsRest {
+		m.SupportByClass = make([]int, s.scheme.Classes)
+		for _, row := range m.Support {
+			m.SupportByClass[s.Labels.Codes[row]]++
+		}
+	}
 	if o.Kernel == Precomputed {
 		m.Expansion.Vectors = columnVectors(gather(s.columns, m.Support))
 	}
@@ -58,6 +70,20 @@ func expansionOver(threads int, batch *dual.Batch, sums []solver.Sum, rows []int
 		e.Vectors = dataset.Take(batch.X, rows, threads)
 	}
 	return e
+}
+
+// weightsOf returns the solutions' weights, or nil if the solver kept none.
+func weightsOf(threads int, solutions []dual.Solution) *linalg.Weights {
+	if len(solutions[0].Weights.Value) == 0 {
+		return nil
+	}
+	vectors := make([][]float64, len(solutions))
+	for p, solution := range solutions {
+		vectors[p] = solution.Weights.Value
+	}
+	weights := linalg.SideBySide(threads, vectors)
+	weights.Columns = solutions[0].Weights.Index
+	return weights
 }
 
 func noVectors(cols int) dataset.Matrix { return &dataset.Sparse{Cols: cols, Start: []int64{0}} }

@@ -1,6 +1,10 @@
 package svm
 
-import "github.com/svmgpu/svmgpu/diag"
+import (
+	"sync"
+
+	"github.com/svmgpu/svmgpu/diag"
+)
 
 // cells partitions the training rows by stratum (usually a class) and by fold. Each cell
 // is one of a batch's groups of rows, so the problems of every fold share kernel values.
@@ -8,6 +12,9 @@ type cells struct {
 	groups    [][]int32 // stratum by stratum, and never empty
 	fold      []int     // of each group
 	ofStratum [][]int   // each stratum's groups
+	// byFold joins each fold's cells, stratum by stratum. Every one-vs-rest problem has all the classes, so
+	// these are its groups.
+	byFold func() [][]int32
 }
 
 // newCells returns the cells in which row i has the fold foldOf[i]. A nil foldOf
@@ -29,6 +36,12 @@ func newCells(strata [][]int32, foldOf []int, folds int) *cells {
 			}
 		}
 	}
+	c.byFold = sync.OnceValue(func() (joined [][]int32) {
+		for fold := range folds {
+			joined = append(joined, c.rows(func(f int) bool { return f == fold }))
+		}
+		return joined
+	})
 	return c
 }
 

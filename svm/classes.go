@@ -10,9 +10,6 @@ import (
 	"github.com/svmgpu/svmgpu/internal/numeric"
 )
 
-// MaxClasses is the most classes that a model can have. They make 499,500 pairs.
-const MaxClasses = dataset.MaxClasses
-
 // groupByClass is rowsByCode for classes, none of which may be empty.
 func groupByClass(labels dataset.Labels) ([][]int32, error) {
 	classes := rowsByCode(labels)

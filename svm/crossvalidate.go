@@ -11,7 +11,7 @@ import (
 	"github.com/svmgpu/svmgpu/dataset"
 	"github.com/svmgpu/svmgpu/internal/kernel"
 	"github.com/svmgpu/svmgpu/solver/dual"
-	"github.com/svmgpu/svmgpu/svm/internal/onevsone"
+	"github.com/svmgpu/svmgpu/svm/internal/multiclass"
 )
 
 // crossValidation fills in the points of a Tuning. Trials with the same scaled matrix
@@ -136,7 +136,7 @@ func (v *crossValidation) settle(ctx context.Context, e *engine, f kernel.Func, 
 
 // attempt solves and scores trials. It returns those that it could not, and why.
 func (v *crossValidation) attempt(ctx context.Context, e *engine, f kernel.Func, trials []*trial) (left []*trial, why error) {
-	batch := &dual.Batch{X: e.x, Kernel: f, Groups: v.splits[0].groups}
+	batch := &dual.Batch{X: e.x, Kernel: f, Groups: v.splits[0].batchGroups()}
 	slices.SortStableFunc(trials, func(a, b *trial) int { return cmp.Or(comparePaths(a, b), cmp.Compare(a.Options.C, b.Options.C)) })
 	for k, t := range trials {
 		for _, p := range t.problems {
@@ -187,7 +187,7 @@ func (v *crossValidation) score(ctx context.Context, e *engine, batch *dual.Batc
 		solutions, scorers = append(solutions, t.solutions...), append(scorers, scorer{heldOut: truth, metric: v.Metric})
 		t.solutions = nil
 	}
-	err := e.evaluate(ctx, batch, solutions, rows, func(first int, b onevsone.Decisions) {
+	err := e.evaluate(ctx, batch, solutions, rows, func(first int, b multiclass.Decisions) {
 		for k := range scorers {
 			scorers[k].take(first, b.Functions(k*functions, functions))
 		}

@@ -10,21 +10,23 @@ import (
 	"github.com/svmgpu/svmgpu/solver/device"
 	"github.com/svmgpu/svmgpu/solver/dual"
 	"github.com/svmgpu/svmgpu/solver/expansion"
+	"github.com/svmgpu/svmgpu/solver/linear"
 	"github.com/svmgpu/svmgpu/solver/qp"
-	"github.com/svmgpu/svmgpu/svm/internal/onevsone"
+	"github.com/svmgpu/svmgpu/svm/internal/multiclass"
 )
 
 // engine solves and evaluates problems over one scaled matrix.
 type engine struct {
-	x          dataset.Matrix
-	scaler     *dataset.Scaler
-	backend    device.Backend
-	settings   dual.Settings
-	method     Solver
-	regression bool
-	recipe     *decomposition.Recipe
-	memory     int64          // the budget for solving
-	gramCache  dual.GramCache // of its batches; its user must close it
+	x           dataset.Matrix
+	scaler      *dataset.Scaler
+	backend     device.Backend
+	settings    dual.Settings
+	method, ran Solver // as asked for, and as last chosen
+	kind        Type
+	form        linear.Form
+	recipe      *decomposition.Recipe
+	memory      int64          // the budget for solving
+	gramCache   dual.GramCache // of its batches; its user must close it
 }
 
 // newEngine scales x, as fitted to the given rows or, if they are nil, to all.
@@ -38,9 +40,10 @@ func newEngine(ctx context.Context, x dataset.Matrix, fitted []int32, o Options)
 		sample = dataset.Take(x, fitted, o.Threads)
 	}
 	e := &engine{
-		method:     o.Solver,
-		regression: o.Type.IsRegressor(),
-		settings:   dual.Settings{Tol: o.Tol, MaxTime: o.MaxTime, Threads: o.Threads, Progress: o.Progress, Trace: o.Trace},
+		method:   o.Solver,
+		kind:     o.Type,
+		form:     o.form(),
+		settings: dual.Settings{Tol: o.Tol, MaxTime: o.MaxTime, Threads: o.Threads, Progress: o.Progress, Trace: o.Trace},
 	}
 	if o.Recipe != nil {
 		e.recipe = new(o.Recipe.seeded(o.Seed))
@@ -79,7 +82,9 @@ func (e *engine) solve(ctx context.Context, batch *dual.Batch, hard bool) (_ *du
 			return nil, err
 		}
 	}
-	switch {
+	switch e.ran = e.choose(batch, hard); {
+	case e.ran == LinearSolver:
+		return linear.Solve(ctx, e.backend, batch, settings, e.form)
 	case e.recipe != nil:
 		return e.recipe.Solve(ctx, e.backend, batch, settings)
 	case e.method == PGD:
@@ -99,22 +104,26 @@ func (e *engine) outOfTime(started time.Time) bool {
 
 // evaluate passes the solutions' decision values at some rows of the batch to
 // visit, in consecutive blocks.
-func (e *engine) evaluate(ctx context.Context, batch *dual.Batch, solutions []dual.Solution, rows []int32, visit func(first int, b onevsone.Decisions)) error {
+func (e *engine) evaluate(ctx context.Context, batch *dual.Batch, solutions []dual.Solution, rows []int32, visit func(first int, b multiclass.Decisions)) error {
 	sums, intercepts, vectors := expand(batch, solutions)
 	emit := func(first, count int, values []float64) {
-		visit(first, onevsone.Decisions{Sums: values, Stride: count, Rows: count, Intercepts: intercepts})
+		visit(first, multiclass.Decisions{Sums: values, Stride: count, Rows: count, Intercepts: intercepts})
 	}
 	whole := &expansion.Expansion{Kernel: batch.Kernel, Vectors: batch.X}
 	for _, solution := range solutions {
 		whole.Sums = append(whole.Sums, solver.Sum{Index: solution.Rows, Coef: solution.Coef})
 	}
-	if !e.regression {
+	if !e.kind.IsRegressor() {
 		whole.Intercepts = intercepts
 	}
 	if served, err := whole.EvaluateCached(ctx, e.settings.Threads, &e.gramCache, vectors, sums, rows, emit); served || err != nil {
 		return err
 	}
-	compact := expansionOver(e.settings.Threads, batch, sums, vectors)
+	compact := expansion.Expansion{Kernel: batch.Kernel, Sums: sums, Weights: weightsOf(e.settings.Threads, solutions)}
+	if compact.Weights == nil {
+		compact = expansionOver(e.settings.Threads, batch, sums, vectors)
+		compact.Collapse(e.settings.Threads)
+	}
 	compact.Intercepts = whole.Intercepts
 	evaluator := expansion.NewEvaluator(e.backend, &compact, e.settings.Threads)
 	defer evaluator.Close()

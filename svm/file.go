@@ -15,8 +15,8 @@ import (
 	"github.com/svmgpu/svmgpu/svm/internal/trained"
 )
 
-// FormatVersion is the newest version of the model file that this package reads,
-// and the one that it writes. docs/model-format.md defines it.
+// FormatVersion is the newest version of the model file that this package reads. It writes the
+// oldest that can hold the model. docs/model-format.md defines it.
 const FormatVersion = modelfile.Version
 
 // Load is [Read] for a file.
@@ -50,6 +50,7 @@ func Read(r io.ReaderAt, size int64) (m *Model, err error) {
 	if err != nil {
 		return nil, err
 	}
+	parts.Expansion.Collapse(1)
 	return &Model{parts: *parts}, nil
 }
 
@@ -85,8 +86,8 @@ func (m *Model) MarshalBinary() ([]byte, error) {
 }
 
 // WriteLIBSVM writes a model file for LIBSVM's svm-predict. That format has no room
-// for feature scaling or for labels other than 32-bit integers, so a model with
-// either is refused before anything is written.
+// for feature scaling, one-vs-rest, or labels other than 32-bit integers, so a model with
+// any of those is refused before anything is written.
 func (m *Model) WriteLIBSVM(w io.Writer) error {
 	if m.parts.Intercepts == nil {
 		return errEmptyModel

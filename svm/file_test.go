@@ -124,7 +124,7 @@ func TestInconsistentFilesAreRefused(t *testing.T) {
 		edit   func(members)
 		want   string
 	}{
-		{"bytes", header(`"version":1`, `"version":2,"C":{}`), "version 2, newer"},
+		{"bytes", header(`"version":1`, `"version":3,"C":{}`), "version 3, newer"},
 		{"bytes", header(`svmgpu-model`, `other`), "not a svmgpu model"},
 		{"bytes", header(`c-svc`, `other`), "unknown type"},
 		{"bytes", header(`rbf`, `other`), "unknown kernel"},

@@ -20,12 +20,12 @@ type Report struct {
 	// Precision is the type of the kernel values, and Arithmetic the backend's
 	// variant that computed them.
 	Precision, Arithmetic string
-	// Objective is the dual objective, as a minimum, summed over the pairs.
+	// Objective is the dual objective, as a minimum, summed over the decision functions.
 	Objective float64
 	// Gap is the worst KKT violation, in the model or its calibration.
 	Gap float64
 	// Tolerance is what the gap had to be under: Options.Tol, unless the scale of the problem
-	// called for another. With several pairs it is the largest.
+	// called for another. With several decision functions it is the largest.
 	Tolerance float64
 	// Converged is false only if a limit ended the fit: Options.MaxTime, when OutOfTime
 	// is true, or a Recipe's epochs or threshold.
@@ -55,7 +55,7 @@ func Fit(ctx context.Context, set *dataset.Set, o Options) (*Model, *Report, err
 	if err != nil {
 		return nil, nil, err
 	}
-	batch := &dual.Batch{Groups: splits[0].groups}
+	batch := &dual.Batch{Groups: splits[0].batchGroups()}
 	for i, s := range splits {
 		problems, err := s.problems(o)
 		if err != nil {
@@ -96,10 +96,10 @@ func Fit(ctx context.Context, set *dataset.Set, o Options) (*Model, *Report, err
 			return nil, nil, inCalibration(i, err)
 		}
 	}
-	model := assemble(splits[0], batch, solved[0], o)
+	model := assemble(splits[0], batch, solved[0], result.WeightsOnly, o)
 	model.parts.Scaler = *e.scaler
 	report := newReport(e.backend, result, solved[0])
-	report.Solver, report.OutOfTime = o.Solver, outOfTime && !report.Converged
+	report.Solver, report.OutOfTime = e.ran, outOfTime && !report.Converged
 	report.Work.Spend("gamma", gammaTime)
 	report.Work.Since("model", assembling)
 

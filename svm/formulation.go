@@ -3,14 +3,12 @@ package svm
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/svmgpu/svmgpu/diag"
 	"github.com/svmgpu/svmgpu/internal/numeric"
 	"github.com/svmgpu/svmgpu/solver/dual"
-	"github.com/svmgpu/svmgpu/svm/internal/onevsone"
 )
 
 // This file states each type as an instance of package solver's problem in β = yα,
@@ -27,48 +25,43 @@ func (s *split) problems(o Options) ([]dual.Problem, error) {
 	case NuSVR:
 		return []dual.Problem{s.nuSVR(o.C, o.Nu)}, nil
 	}
-	problems := make([]dual.Problem, onevsone.Count(len(s.parts)))
-	for p, pair := range onevsone.Pairs(len(s.parts)) {
-		neg, pos := s.parts[pair.First], s.parts[pair.Later]
+	problems := make([]dual.Problem, s.scheme.Count())
+	for p, pair := range s.scheme.Functions() {
+		b := s.binary(pair)
 		if o.Type == CSVC {
-			problems[p] = s.cSVC(neg, pos, o.C)
+			problems[p] = b.cSVC(o.C)
 			continue
 		}
-		if most := 2 * min(neg.weight, pos.weight) / (neg.weight + pos.weight); o.Nu > most {
+		if most := 2 * min(b.negative, b.positive) / (b.negative + b.positive); o.Nu > most {
 			return nil, diag.Nu.Wrap(fmt.Errorf("nu %v is infeasible: the sizes of %s allow at most %v",
 				o.Nu, s.describe(pair), math.Floor(most*1e6)/1e6))
 		}
-		problems[p] = s.nuSVC(neg, pos, o.Nu)
+		problems[p] = b.nuSVC(o.Nu)
 	}
 	return problems, nil
 }
 
-func (s *split) describe(pair onevsone.Pair) string {
-	return fmt.Sprintf("the classes %q and %q", s.Labels.Names[pair.First], s.Labels.Names[pair.Later])
-}
-
-// cSVC minimises ½αᵀQα − Σα with yᵀα = 0 and 0 ≤ αᵢ ≤ c·wᵢ, where y is −1 in the
-// negative class and +1 in the positive class.
-func (s *split) cSVC(neg, pos part, c float64) dual.Problem {
+// cSVC minimises ½αᵀQα − Σα with yᵀα = 0 and 0 ≤ αᵢ ≤ c·wᵢ, where y is −1 on the
+// negative side and +1 on the positive side.
+func (b binary) cSVC(c float64) dual.Problem {
 	fill := func(bound, linear, _ []float64) {
-		s.weigh(bound[s.weigh(bound, neg, -c):], pos, c)
-		for v, b := range bound {
-			linear[v] = math.Copysign(1, -b)
+		b.weigh(bound, c)
+		for v, signed := range bound {
+			linear[v] = math.Copysign(1, -signed)
 		}
 	}
-	return dual.Problem{Groups: slices.Concat(neg.groups, pos.groups), Fill: fill}
+	return dual.Problem{Groups: b.groups, Fill: fill}
 }
 
-// nuSVC minimises ½αᵀQα with Σα = νW/2 in each class and 0 ≤ αᵢ ≤ wᵢ.
-func (s *split) nuSVC(neg, pos part, nu float64) dual.Problem {
+// nuSVC minimises ½αᵀQα with Σα = νW/2 on each side and 0 ≤ αᵢ ≤ wᵢ.
+func (b binary) nuSVC(nu float64) dual.Problem {
 	fill := func(bound, _, start []float64) {
-		n := s.weigh(bound, neg, -1)
-		s.weigh(bound[n:], pos, 1)
-		total := nu * (neg.weight + pos.weight) / 2
-		pour(start[:n], bound[:n], total)
-		pour(start[n:], bound[n:], total)
+		b.weigh(bound, 1)
+		total := nu * (b.negative + b.positive) / 2
+		pour(start, bound, -total)
+		pour(start, bound, total)
 	}
-	return dual.Problem{Groups: slices.Concat(neg.groups, pos.groups), PerSign: true, Fill: fill}
+	return dual.Problem{Groups: b.groups, PerSign: true, Fill: fill}
 }
 
 // oneClass minimises ½αᵀKα with Σα = νW and 0 ≤ αᵢ ≤ wᵢ.
@@ -112,18 +105,20 @@ func (s *split) nuSVR(c, nu float64) dual.Problem {
 	problem.PerSign = true
 	problem.Fill = func(bound, linear, start []float64) {
 		fillTube(bound, linear, start)
-		n, total := len(bound)/2, c*nu*s.parts[0].weight/2
-		pour(start[:n], bound[:n], total)
-		pour(start[n:], bound[n:], total)
+		total := c * nu * s.parts[0].weight / 2
+		pour(start, bound, total)
+		pour(start, bound, -total)
 	}
 	return problem
 }
 
-// pour fills the first variables to their bounds, until their sizes sum to total.
+// pour fills the first variables that have the total's sign to their bounds, until they sum to it.
 func pour(start, bound []float64, total float64) {
-	for v := 0; v < len(bound) && total > 0; v++ {
-		size := min(total, math.Abs(bound[v]))
-		start[v], total = math.Copysign(size, bound[v]), total-size
+	for v := 0; v < len(bound) && total != 0; v++ {
+		if bound[v] != 0 && (bound[v] > 0) == (total > 0) {
+			start[v] = math.Copysign(min(math.Abs(total), math.Abs(bound[v])), total)
+			total -= start[v]
+		}
 	}
 }
 
@@ -142,7 +137,7 @@ func (s *split) normalise(t Type, solutions []dual.Solution) error {
 	if t != NuSVC {
 		return nil
 	}
-	for p, pair := range onevsone.Pairs(len(s.parts)) {
+	for p, pair := range s.scheme.Functions() {
 		solution := &solutions[p]
 		switch margin := solution.Margin; {
 		case positive(margin) && numeric.Finite(solution.Objective/(margin*margin)) && (margin > solution.Tolerance || !solution.Converged):

@@ -10,7 +10,6 @@ import (
 	"github.com/svmgpu/svmgpu/diag"
 	"github.com/svmgpu/svmgpu/solver/dual"
 	"github.com/svmgpu/svmgpu/solver/margin"
-	"github.com/svmgpu/svmgpu/svm/internal/onevsone"
 )
 
 // HardMargin reports whether the options forbid margin violations: C is infinite.
@@ -56,6 +55,6 @@ func (s *split) nameInseparable(err error) error {
 	if !ok {
 		return err
 	}
-	all := onevsone.List(len(s.parts))
+	all := s.scheme.List()
 	return fmt.Errorf("%s %w", s.describe(all[inseparable.Problem%len(all)]), err)
 }

@@ -9,15 +9,15 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/svmgpu/svmgpu/dataset"
+	"github.com/svmgpu/svmgpu/internal/linalg"
 	"github.com/svmgpu/svmgpu/internal/memory"
-	"github.com/svmgpu/svmgpu/solver/dual"
 )
 
 // MaxDenseWeights is the most weights that [Hyperplanes] lists for sparse support
 // vectors before it leaves out the features that none of them has.
 const MaxDenseWeights = 1 << 24
 
-// Hyperplanes holds a linear model's decision functions, one for each pair. Function
+// Hyperplanes holds a linear model's decision functions, one for each of its Pairs. Function
 // p at a row x is Weights[p]·x + Intercepts[p], which for a regression is its
 // prediction. x is the row as it was read, since a scaling by columns and that of the
 // target are folded in. Only under [dataset.Unit] must it be scaled first.
@@ -38,23 +38,36 @@ func (m *Model) Hyperplanes() (*Hyperplanes, error) {
 	}
 	h := &Hyperplanes{Intercepts: slices.Clone(m.parts.Intercepts)}
 	vectors, width := m.parts.Expansion.Vectors, m.parts.Schema.Features
+	kept := m.parts.Expansion.Weights
+	var columns []int32 // that have weights; nil means all
+	if kept != nil {
+		columns = kept.Columns
+	} else {
+		vectors, columns = linalg.Compact(vectors)
+	}
 	place := func(column int) (int, bool) { return column, true }
-	if sparse, ok := vectors.(*dataset.Sparse); ok && width > MaxDenseWeights/len(m.parts.Intercepts) {
-		h.Columns = append([]int32{}, slices.Compact(slices.Sorted(slices.Values(sparse.Index)))...)
-		width, place = len(h.Columns), func(column int) (int, bool) { return slices.BinarySearch(h.Columns, int32(column)) }
-		placed := &dataset.Sparse{Rows: sparse.Rows, Cols: width, Start: sparse.Start, Value: sparse.Value}
-		for _, column := range sparse.Index {
-			at, _ := place(int(column))
-			placed.Index = append(placed.Index, int32(at))
-		}
-		vectors = placed
+	if columns != nil && width > MaxDenseWeights/len(m.parts.Intercepts) {
+		h.Columns = slices.Clone(columns)
+		width, place = len(columns), func(column int) (int, bool) { return slices.BinarySearch(columns, int32(column)) }
 	}
 	if err := memory.Check(8*float64(width)*float64(len(m.parts.Intercepts)), memory.Budget(0)); err != nil {
 		return nil, fmt.Errorf("listing the weights %w", err)
 	}
-	buf, target := vectors.NewBuffer(), m.parts.TargetScaling()
+	target := m.parts.TargetScaling()
 	for p, sum := range m.parts.Expansion.Sums {
-		w := dual.Weights(sum, width, func(v int) dataset.Vector { return vectors.Row(v, buf) })
+		var w []float64
+		if _, cols := vectors.Dims(); kept == nil {
+			w = linalg.Combine(linalg.RowsOf(vectors, nil), cols, sum.Index, sum.Coef)
+		} else {
+			w = kept.Function(p)
+		}
+		if columns != nil && h.Columns == nil {
+			listed := w
+			w = make([]float64, width)
+			for k, column := range columns {
+				w[column] = listed[k]
+			}
+		}
 		h.Margins = append(h.Margins, 1/math.Sqrt(floats.Dot(w, w)))
 		b := h.Intercepts[p] + unscale(w, m.parts.Scaler, place)
 		floats.Scale(target.Scale, w)

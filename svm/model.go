@@ -6,7 +6,7 @@ import (
 
 	"github.com/svmgpu/svmgpu/dataset"
 	"github.com/svmgpu/svmgpu/solver"
-	"github.com/svmgpu/svmgpu/svm/internal/onevsone"
+	"github.com/svmgpu/svmgpu/svm/internal/multiclass"
 	"github.com/svmgpu/svmgpu/svm/internal/trained"
 )
 
@@ -23,11 +23,19 @@ type Model struct {
 // one from LIBSVM has no C, Nu or Epsilon.
 func (m *Model) Options() Options {
 	f := m.parts.Expansion.Kernel
-	return Options{
+	o := Options{
+		InterceptScale: m.parts.InterceptScale, NoIntercept: m.parts.NoIntercept,
 		Type: m.parts.Type, C: m.parts.C, Nu: m.parts.Nu, Epsilon: m.parts.Epsilon,
 		Kernel: f.Kind, Gamma: f.Gamma, Degree: f.Degree, Coef0: f.Coef0,
 		Scaling: m.parts.Scaler.Method, ScaleTarget: m.parts.Target != nil, Probability: m.parts.Sigmoids != nil,
 	}
+	if m.parts.SquaredLoss {
+		o.Loss = SquaredHinge
+	}
+	if m.parts.OneVsRest {
+		o.Multiclass = OneVsRest
+	}
+	return o
 }
 
 // Classes returns the class names in order, as the training data spelled them. A
@@ -35,14 +43,14 @@ func (m *Model) Options() Options {
 func (m *Model) Classes() []string { return m.parts.Classes }
 
 // Pair names the two classes of one binary problem, with First < Later. Later is the
-// positive class: a decision value of zero or more is a vote for it.
+// positive class: a decision value of zero or more is a vote for it. Under [OneVsRest], First is [Rest].
 type Pair struct{ First, Later int }
 
 // Pairs returns the pairs of classes in the order of the decision values:
-// (0,1), (0,2), … (1,2), …
+// (0,1), (0,2), … (1,2), …, or under [OneVsRest] (Rest,0), (Rest,1), …
 func (m *Model) Pairs() []Pair {
-	list := make([]Pair, onevsone.Count(len(m.parts.Classes)))
-	for p, pair := range onevsone.Pairs(len(m.parts.Classes)) {
+	list := make([]Pair, m.parts.Scheme().Count())
+	for p, pair := range m.parts.Scheme().Functions() {
 		list[p] = Pair(pair)
 	}
 	return list
@@ -60,7 +68,8 @@ func (m *Model) Schema() dataset.Schema {
 func (m *Model) Scaler() *dataset.Scaler { return &m.parts.Scaler }
 
 // SupportVectors returns the distinct support vectors, scaled, class by class. With
-// a precomputed kernel, each is only the number of its column in the data.
+// a precomputed kernel, each is only the number of its column in the data. A large linear model's
+// file holds weights in their place, so after loading one there are no rows.
 func (m *Model) SupportVectors() dataset.Matrix { return m.parts.Expansion.Vectors }
 
 // SupportIndices returns each support vector's row in the training file, or in
@@ -71,11 +80,11 @@ func (m *Model) SupportIndices() []int32 { return m.parts.Support }
 // SupportByClass returns how many support vectors each class has, or nil if the
 // model is not a classifier.
 func (m *Model) SupportByClass() []int {
-	if !m.parts.Type.IsClassifier() {
-		return nil
+	if !m.parts.Type.IsClassifier() || m.parts.OneVsRest {
+		return m.parts.SupportByClass
 	}
 	counts, counted := make([]int, len(m.parts.Classes)), map[int32]bool{}
-	for p, pair := range onevsone.Pairs(len(m.parts.Classes)) {
+	for p, pair := range multiclass.Pairs(len(m.parts.Classes)) {
 		sum := m.parts.Expansion.Sums[p]
 		for term, v := range sum.Index {
 			switch {

@@ -70,6 +70,17 @@ type Options struct {
 	Nu float64
 	// Epsilon is the largest error that costs nothing; nil means DefaultEpsilon.
 	Epsilon *float64
+	// Multiclass is how a classifier tells more than two classes apart.
+	Multiclass Multiclass
+
+	// The next three apply to CSVC and EpsilonSVR with the linear kernel. LinearSVC's problem has
+	// SquaredHinge, OneVsRest and an InterceptScale of 1.
+	Loss Loss
+	// InterceptScale, if positive, penalises the intercept as the weight of one more feature, which has
+	// this value in every row.
+	InterceptScale float64
+	// NoIntercept fixes the intercept at zero.
+	NoIntercept bool
 
 	Kernel Kernel
 	// Gamma is the kernel's coefficient; 0 means GammaFactor times what GammaRule
@@ -122,7 +133,7 @@ type Options struct {
 func (o Options) Validate() error {
 	o = o.withDefaults()
 	return cmp.Or(o.validateParameters(), o.GammaSetting().validate(), o.validateHardMargin(),
-		o.validateExtras(), o.validateSolver(), o.resources().Validate())
+		o.validateExtras(), o.validateSolver(), o.validateForm(), o.resources().Validate())
 }
 
 func (o Options) validateParameters() error {
@@ -152,6 +163,10 @@ func (o Options) validateParameters() error {
 // validateExtras checks the options that only some models take.
 func (o Options) validateExtras() error {
 	switch {
+	case !multiclassNames.Has(o.Multiclass):
+		return diag.Multiclass.Wrap(fmt.Errorf("unknown %v", o.Multiclass))
+	case o.Multiclass != OneVsOne && !o.Type.IsClassifier():
+		return diag.Multiclass.Errorf("does not apply to %v", o.Type)
 	case o.Probability && !o.Type.IsClassifier():
 		return diag.Probability.Errorf("does not apply to %v", o.Type)
 	case (o.Balanced || len(o.ClassWeights) > 0) && !o.Type.IsClassifier():

@@ -147,6 +147,18 @@ func (o Options) Describe() string {
 			text += fmt.Sprintf(", %s %s", p.Name, p.Text(o))
 		}
 	}
+	if o.Loss != Hinge {
+		text += fmt.Sprintf(", %v loss", o.Loss)
+	}
+	if o.InterceptScale > 0 {
+		text += ", penalised intercept"
+	}
+	if o.NoIntercept {
+		text += ", no intercept"
+	}
+	if o.Multiclass == OneVsRest {
+		text += ", one-vs-rest"
+	}
 	if o.Scaling != dataset.None {
 		text += fmt.Sprintf(", %v scaling", o.Scaling)
 	}

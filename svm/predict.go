@@ -14,7 +14,7 @@ import (
 	"github.com/svmgpu/svmgpu/internal/parallel"
 	"github.com/svmgpu/svmgpu/solver/expansion"
 	"github.com/svmgpu/svmgpu/svm/internal/calibration"
-	"github.com/svmgpu/svmgpu/svm/internal/onevsone"
+	"github.com/svmgpu/svmgpu/svm/internal/multiclass"
 )
 
 // Predictions is a model's answer for some rows.
@@ -83,8 +83,10 @@ func (m *Model) Predictor(r Resources) (*Predictor, error) {
 	}
 	backend, functions := r.backend(spare), m.parts.Expansion
 	if !m.parts.Type.IsRegressor() {
-		functions.Intercepts = m.parts.Intercepts
-		for _, pair := range onevsone.Pairs(len(m.parts.Classes)) {
+		functions.Intercepts, functions.Greatest = m.parts.Intercepts, m.parts.OneVsRest
+	}
+	if !m.parts.OneVsRest && functions.Weights == nil {
+		for _, pair := range multiclass.Pairs(len(m.parts.Classes)) {
 			functions.Votes = append(functions.Votes, [2]int32{int32(pair.First), int32(pair.Later)})
 		}
 	}
@@ -137,7 +139,7 @@ func (p *Predictor) predict(ctx context.Context, x dataset.Matrix, extra detail)
 	err = p.evaluator.Evaluate(ctx, x, func(first, count int, sums []float64) {
 		// The only error is the context's, which is checked below.
 		_ = parallel.Ranges(ctx, p.threads, count, rowsPerVote, func(_, lo, hi int) {
-			m.answer(out, first+lo, onevsone.Decisions{Sums: sums[lo:], Stride: count, Rows: hi - lo, Intercepts: m.parts.Intercepts})
+			m.answer(out, first+lo, multiclass.Decisions{Sums: sums[lo:], Stride: count, Rows: hi - lo, Intercepts: m.parts.Intercepts})
 		})
 	})
 	if err != nil {
@@ -176,17 +178,19 @@ func (m *Model) newPredictions(rows int, extra detail, budget int64) (out *Predi
 }
 
 // answer fills in the predictions from the row first on.
-func (m *Model) answer(out *Predictions, first int, b onevsone.Decisions) {
+func (m *Model) answer(out *Predictions, first int, b multiclass.Decisions) {
 	switch classes := len(m.parts.Classes); {
 	case out.Targets != nil:
 		m.parts.TargetScaling().Predict(b, out.Targets[first:])
 	case out.Probabilities != nil && m.parts.Marks != nil:
 		calibration.FromMarks(b, m.parts.Marks, out.Probabilities.Data[first*classes:])
 		b.Vote(classes, out.Codes[first:])
+	case out.Probabilities != nil && m.parts.OneVsRest:
+		calibration.Normalise(b, m.parts.Sigmoids, out.Probabilities.Data[first*classes:], out.Codes[first:])
 	case out.Probabilities != nil:
 		calibration.Couple(b, m.parts.Sigmoids, classes, out.Probabilities.Data[first*classes:], out.Codes[first:])
 	default:
-		b.Vote(classes, out.Codes[first:])
+		m.parts.Scheme().Choose(b, out.Codes[first:])
 	}
 	if out.Values != nil {
 		b.Record(out.Values.Data[first*len(m.parts.Intercepts):])

@@ -5,6 +5,7 @@ import (
 
 	"github.com/svmgpu/svmgpu/dataset"
 	"github.com/svmgpu/svmgpu/diag"
+	"github.com/svmgpu/svmgpu/internal/numeric"
 	"github.com/svmgpu/svmgpu/internal/quote"
 	"github.com/svmgpu/svmgpu/svm/internal/metrics"
 )
@@ -21,6 +22,7 @@ type Score struct {
 	// wrong, and are not in Confusion.
 	Unseen int
 	// Confusion[i][j] counts the rows of class i that were predicted as class j.
+	// It is nil for more than MaxClasses classes.
 	Confusion [][]int
 	// LogLoss is the mean of −ln(the true class's probability) over the rows in
 	// Confusion, if the predictions have Probabilities.
@@ -55,29 +57,31 @@ func (p *Predictions) Score(truth dataset.Labels) (*Score, error) {
 }
 
 func (p *Predictions) scoreClasses(truth dataset.Labels) *Score {
-	classOf := make([]int, len(truth.Names))
-	for code, name := range truth.Names {
-		classOf[code] = p.Find(name)
+	joint := dataset.NewLabels(slices.Concat(p.Names, truth.Names))
+	classOf := slices.Repeat([]int{-1}, len(joint.Names))
+	for class, code := range joint.Codes[:len(p.Names)] {
+		classOf[code] = class
 	}
-	s := &Score{Rows: len(p.Codes), Confusion: make([][]int, len(p.Names))}
-	for class := range s.Confusion {
-		s.Confusion[class] = make([]int, len(p.Names))
+	s := &Score{Rows: len(p.Codes)}
+	if len(p.Names) <= MaxClasses {
+		for range p.Names {
+			s.Confusion = append(s.Confusion, make([]int, len(p.Names)))
+		}
 	}
 	for row, predicted := range p.Codes {
-		class := classOf[truth.Codes[row]]
+		class := classOf[joint.Codes[len(p.Names)+int(truth.Codes[row])]]
 		if class < 0 {
 			s.Unseen++
 			continue
 		}
-		s.Confusion[class][predicted]++
+		if s.Correct += numeric.OneIf(class == int(predicted)); s.Confusion != nil {
+			s.Confusion[class][predicted]++
+		}
 		if p.Probabilities != nil {
 			s.LogLoss += metrics.LogLoss(p.Probabilities.Row(row, nil).Value[class])
 		}
 	}
 	s.LogLoss /= float64(max(1, s.Rows-s.Unseen))
-	for class, counts := range s.Confusion {
-		s.Correct += counts[class]
-	}
 	return s
 }
 

@@ -6,16 +6,17 @@ import (
 	"github.com/svmgpu/svmgpu/diag"
 	"github.com/svmgpu/svmgpu/internal/numeric"
 	"github.com/svmgpu/svmgpu/svm/internal/metrics"
-	"github.com/svmgpu/svmgpu/svm/internal/onevsone"
+	"github.com/svmgpu/svmgpu/svm/internal/multiclass"
 	"github.com/svmgpu/svmgpu/svm/internal/trained"
 )
 
 // heldOut is the truth about one fold's held-out rows.
 type heldOut struct {
-	classes, positive int // positive may be noClass
-	codes             []int32
-	targets, weights  []float64
-	scaling           trained.Affine // of the targets, as measured on the fold's training rows
+	multiclass.Scheme
+	positive         int // or noClass
+	codes            []int32
+	targets, weights []float64
+	scaling          trained.Affine // of the targets, as measured on the fold's training rows
 }
 
 func (s *split) heldOut(rows []int32, positive int) *heldOut {
@@ -23,7 +24,7 @@ func (s *split) heldOut(rows []int32, positive int) *heldOut {
 	for k, row := range rows {
 		weights[k] = s.weight(row)
 	}
-	return &heldOut{len(s.strata), positive, gather(s.Labels.Codes, rows), gather(s.targets, rows), weights, s.target}
+	return &heldOut{s.scheme, positive, gather(s.Labels.Codes, rows), gather(s.targets, rows), weights, s.target}
 }
 
 // scorer measures one model at held-out rows. It keeps only what its metric needs of the
@@ -37,28 +38,28 @@ type scorer struct {
 }
 
 // take must be given consecutive blocks of the rows.
-func (s *scorer) take(first int, d onevsone.Decisions) {
+func (s *scorer) take(first int, d multiclass.Decisions) {
 	switch s.metric {
 	case MSE, R2:
 		s.values = append(s.values, make([]float64, d.Rows)...)
 		s.scaling.Predict(d, s.values[first:])
 	case AUC:
-		s.values = append(s.values, make([]float64, d.Rows*s.classes)...)
+		s.values = append(s.values, make([]float64, d.Rows*s.Classes)...)
 		for r, class := range s.codes[first:][:d.Rows] {
-			for other := range s.classes {
+			for other := range s.Classes {
 				if other != int(class) {
-					s.values[(first+r)*s.classes+other] = d.Value(onevsone.Index(int(class), other, s.classes), r)
+					s.values[(first+r)*s.Classes+other] = s.Contrast(d, int(class), other, r)
 				}
 			}
 		}
 	default:
 		s.predicted = append(s.predicted, make([]int32, d.Rows)...)
-		d.Vote(s.classes, s.predicted[first:])
+		s.Choose(d, s.predicted[first:])
 	}
 }
 
 func (s *scorer) score() (float64, error) {
-	tally := func() metrics.Tally { return metrics.NewTally(s.classes, s.codes, s.predicted, s.weights) }
+	tally := func() metrics.Tally { return metrics.NewTally(s.Classes, s.codes, s.predicted, s.weights) }
 	switch s.metric {
 	case Accuracy:
 		return tally().Accuracy(), nil
@@ -67,7 +68,7 @@ func (s *scorer) score() (float64, error) {
 	case F1:
 		return tally().F1(s.positive), nil
 	case AUC:
-		if area, ok := metrics.AUC(s.classes, s.codes, s.values, s.weights); ok {
+		if area, ok := metrics.AUC(s.Classes, s.codes, s.values, s.weights); ok {
 			return area, nil
 		}
 		return 0, errors.New("auc needs two classes in every fold: use fewer folds")

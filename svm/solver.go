@@ -14,12 +14,14 @@ type Solver int
 
 // The solvers.
 const (
-	SMO Solver = iota // sequential minimal optimisation
-	PGD               // projected gradient descent, for all but the nu types
-	QP                // an interior-point method, for small problems on the CPU
+	Auto         Solver = iota // LinearSolver or SMO, whichever suits the kernel and the data
+	SMO                        // sequential minimal optimisation
+	PGD                        // projected gradient descent, for all but the nu types
+	QP                         // an interior-point method, for small problems on the CPU
+	LinearSolver               // methods that keep the weights, for CSVC and EpsilonSVR with the linear kernel
 )
 
-var solverNames = enum.New[Solver]("solver", []string{SMO: "smo", PGD: "pgd", QP: "qp"})
+var solverNames = enum.New[Solver]("solver", []string{Auto: "auto", SMO: "smo", PGD: "pgd", QP: "qp", LinearSolver: "linear"})
 
 // String returns the solver's name, in lower case.
 func (s Solver) String() string { return solverNames.Of(s) }
@@ -74,6 +76,10 @@ func (r Recipe) validate() error {
 	return nil
 }
 
+func (o Options) suitsLinearSolver() bool {
+	return o.Kernel == Linear && (o.Type == CSVC || o.Type == EpsilonSVR)
+}
+
 func (o Options) validateSolver() error {
 	switch {
 	case !solverNames.Has(o.Solver):
@@ -82,6 +88,8 @@ func (o Options) validateSolver() error {
 		return diag.Solver.Errorf("pgd does not apply to %v: use smo or qp", o.Type)
 	case o.Solver == QP && o.Backend != nil && o.Backend.Name() != "cpu":
 		return diag.Solver.Errorf("qp runs only on the CPU, not on %s", o.Backend.Name())
+	case o.Solver == LinearSolver && !o.suitsLinearSolver():
+		return diag.Solver.Errorf("linear applies only to c-svc and epsilon-svr with %v", diag.Kernel.Is(Linear))
 	case o.Recipe == nil:
 		return nil
 	case o.Solver != PGD:

@@ -65,7 +65,7 @@ func TestTheRecipeIsSeededAndStopsAfterItsEpochs(t *testing.T) {
 func TestEverySolverFindsAHardMargin(t *testing.T) {
 	apart := labelled(column(-3, 0, 0.1, 7), "a", "a", "b", "b")
 	mixed := labelled(column(-9, 0, 1, 2), "a", "b", "c", "b")
-	for _, solver := range solvers {
+	for _, solver := range append(solvers, svm.Auto, svm.LinearSolver) {
 		o := svm.Options{Solver: solver, Kernel: svm.Linear, C: math.Inf(1)}
 		model, _ := fit(t, apart, o)
 		model = mustRead(t, marshal(t, model))

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/svmgpu/svmgpu/svm/internal/multiclass"
 	"github.com/svmgpu/svmgpu/svm/internal/trained"
 )
 
@@ -18,9 +19,12 @@ const noFold = -1
 type split struct {
 	*training
 	*cells
-	parts  []part // one for each stratum
-	target trained.Affine
-	idle   func(row int32) bool // reports rows that stay in the problems with no weight; may be nil
+	scheme       multiclass.Scheme
+	held         int     // the fold that is left out, or noFold
+	parts        []part  // one for each stratum
+	weightOfRows float64 // without the classes' weights
+	target       trained.Affine
+	idle         func(row int32) bool // reports rows that stay in the problems with no weight; may be nil
 }
 
 // part is the rows of one stratum in a split.
@@ -32,6 +36,7 @@ type part struct {
 
 func newSplit(t *training, c *cells, heldOut int, idle func(row int32) bool, o Options) *split {
 	s := &split{training: t, cells: c, parts: make([]part, len(c.ofStratum)), target: trained.Affine{Scale: 1}, idle: idle}
+	s.scheme, s.held = multiclass.NewScheme(len(s.parts), o.Multiclass == OneVsRest), heldOut
 	weights := make([]float64, len(s.parts))
 	for stratum, groups := range c.ofStratum {
 		for _, g := range groups {
@@ -54,12 +59,20 @@ func newSplit(t *training, c *cells, heldOut int, idle func(row int32) bool, o O
 		} else if t.classWeights != nil {
 			factor = t.classWeights[stratum]
 		}
-		s.parts[stratum].factor, s.parts[stratum].weight = factor, factor*weight
+		s.parts[stratum].factor, s.parts[stratum].weight, s.weightOfRows = factor, factor*weight, s.weightOfRows+weight
 	}
 	if o.ScaleTarget {
 		s.target = t.measureTargets(c.rows(func(fold int) bool { return fold != heldOut }))
 	}
 	return s
+}
+
+// batchGroups returns the groups that the split's problems refer to.
+func (s *split) batchGroups() [][]int32 {
+	if s.scheme.OneVsRest {
+		return s.byFold()
+	}
+	return s.groups
 }
 
 func (s *split) trains(row int32) bool { return s.idle == nil || !s.idle(row) }

@@ -49,7 +49,7 @@ func newTraining(ctx context.Context, set *dataset.Set, o Options) (t *training,
 		}
 	}
 	if o.Type.IsClassifier() {
-		if err := cmp.Or(refuseNaN(set.Labels.Names), set.CheckClasses(), trained.CheckClasses(set.Labels.Names)); err != nil {
+		if err := cmp.Or(refuseNaN(set.Labels.Names), set.CheckClasses(), trained.CheckClasses(set.Labels.Names, o.Multiclass == OneVsRest)); err != nil {
 			return nil, diag.InData("", err)
 		}
 		t.strata, err = groupByClass(set.Labels)

@@ -19,6 +19,10 @@ func modelFlags() []cli.Flag {
 		flags = append(flags, textFlag(modelHeading, p.Name, p.Default(), p.Usage, aliases[p.Name]...))
 	}
 	return append(flags,
+		textFlag(modelHeading, "multiclass", "ovo", "the `SCHEME` for over two classes: ovo (each pair) or ovr (each against the rest)"),
+		textFlag(modelHeading, "loss", "hinge", "the linear kernel's `LOSS`: hinge or squared-hinge"),
+		&cli.Float64Flag{Category: modelHeading, Name: "intercept-scale", DefaultText: "no penalty", Usage: "penalise a linear model's intercept, as the weight of a feature that is always `VALUE`"},
+		switchFlag(modelHeading, "no-intercept", "fix a linear model's intercept at zero"),
 		textFlag(modelHeading, "scale", "none", "feature scaling `METHOD`, kept in the model: none, unit, standard, minmax or maxabs"),
 		switchFlag(modelHeading, "scale-target", "standardise a regression's target; predict undoes it"),
 		textFlag(modelHeading, "class-weight", "", "the classes' `WEIGHTS`: balanced, or LABEL=W,..."),
@@ -32,9 +36,12 @@ func modelFlags() []cli.Flag {
 func parseModelFlags(c *cli.Context) (o svm.Options, grid svm.Grid, err error) {
 	o = svm.Options{
 		Seed: c.Uint64("seed"), ScaleTarget: c.Bool("scale-target"), Probability: c.Bool("probability"),
+		InterceptScale: c.Float64("intercept-scale"), NoIntercept: c.Bool("no-intercept"),
 	}
 	err = cmp.Or(
 		o.Type.UnmarshalText([]byte(c.String("type"))),
+		o.Multiclass.UnmarshalText([]byte(c.String("multiclass"))),
+		o.Loss.UnmarshalText([]byte(c.String("loss"))),
 		o.Scaling.UnmarshalText([]byte(c.String("scale"))),
 		parseClassWeights(c.String("class-weight"), &o),
 		parseGrid(c, &grid),

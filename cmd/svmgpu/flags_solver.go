@@ -14,7 +14,7 @@ const solverHeading = "Solver:"
 
 func solverFlags() []cli.Flag {
 	return append([]cli.Flag{
-		textFlag(solverHeading, "solver", "smo", "the `SOLVER`: smo, pgd or qp"),
+		textFlag(solverHeading, "solver", "auto", "the `SOLVER`: auto, smo, linear, pgd or qp"),
 		&cli.Float64Flag{Category: solverHeading, Name: "tol", Value: svm.DefaultTol, Usage: "stop when the worst KKT violation is under `GAP`"},
 		&cli.DurationFlag{Category: resourcesHeading, Name: "max-time", DefaultText: "no limit", Usage: "end a solve after `DURATION`, such as 90s"},
 	}, recipeFlags()...)

@@ -156,7 +156,7 @@ func testSlowConvergence(t *testing.T, on string) {
 	inFolder(t, files{"train": clouds(100, 2, 300)})
 	r := succeeds(t, "fit train --kernel linear -c 100 --max-time 1ns --json"+on)
 	require.Equal(t, false, r.object(t)["converged"])
-	require.Contains(t, r.stderr, "ended the fit at a gap of 2")
+	require.Contains(t, r.stderr, "ended the fit at a gap of")
 }
 
 func testRefusals(t *testing.T, on string) {

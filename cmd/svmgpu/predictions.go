@@ -20,7 +20,8 @@ func writePredictions(w io.Writer, model *svm.Model, set *dataset.Set, p *svm.Pr
 	switch {
 	case p.Values != nil:
 		for _, pair := range model.Pairs() {
-			columns = append(columns, fmt.Sprintf("decision %s vs %s", p.Names[pair.First], p.Names[pair.Later]))
+			names := pairNames(p.Names, pair)
+			columns = append(columns, fmt.Sprintf("decision %s vs %s", names[0], names[1]))
 		}
 		return writeCSV(w, set, p, columns, p.Values)
 	case p.Probabilities != nil:
@@ -41,6 +42,14 @@ func writePredictions(w io.Writer, model *svm.Model, set *dataset.Set, p *svm.Pr
 		}
 	}
 	return out.Flush()
+}
+
+// pairNames returns the names of a function's negative and positive sides.
+func pairNames(classes []string, pair svm.Pair) [2]string {
+	if pair.First == svm.Rest {
+		return [2]string{"the rest", classes[pair.Later]}
+	}
+	return [2]string{classes[pair.First], classes[pair.Later]}
 }
 
 func writeCSV(w io.Writer, set *dataset.Set, p *svm.Predictions, columns []string, values dataset.Matrix) error {

@@ -63,7 +63,7 @@ type testFigures struct {
 
 func supportVectors(model *svm.Model) int {
 	rows, _ := model.SupportVectors().Dims()
-	return rows
+	return max(rows, len(model.SupportIndices())) // A file may have left the vectors out.
 }
 
 func newFitReport(j *job, rows int, model *svm.Model, fit *svm.Report, tested *outcome) *fitReport {

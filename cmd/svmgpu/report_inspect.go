@@ -15,6 +15,8 @@ type inspectReport struct {
 	Type           svm.Type        `json:"type"`
 	Parameters     map[string]any  `json:"parameters"`
 	Scale          dataset.Scaling `json:"scale"`
+	Multiclass     svm.Multiclass  `json:"multiclass"`
+	Loss           svm.Loss        `json:"loss"`
 	Probability    bool            `json:"probability"`
 	Features       int             `json:"features"`
 	Columns        []string        `json:"columns,omitempty"`
@@ -34,14 +36,14 @@ type inspectReport struct {
 func newInspectReport(model *svm.Model) (*inspectReport, error) {
 	o := model.Options()
 	r := &inspectReport{
-		Type: o.Type, Parameters: parameterFields(o), Scale: o.Scaling, Probability: o.Probability,
+		Type: o.Type, Parameters: parameterFields(o), Scale: o.Scaling, Multiclass: o.Multiclass, Loss: o.Loss, Probability: o.Probability,
 		Features: model.Schema().Features, Columns: model.Schema().Columns,
 		Classes: append([]string{}, model.Classes()...), Pairs: [][2]string{},
 		SupportVectors: supportVectors(model), SupportIndices: append([]int32{}, model.SupportIndices()...),
 		SupportByClass: model.SupportByClass(), Intercepts: model.Intercepts(), model: model,
 	}
 	for _, pair := range model.Pairs() {
-		r.Pairs = append(r.Pairs, [2]string{r.Classes[pair.First], r.Classes[pair.Later]})
+		r.Pairs = append(r.Pairs, pairNames(r.Classes, pair))
 	}
 	if o.Kernel != svm.Linear {
 		return r, nil
@@ -84,7 +86,7 @@ func (r *inspectReport) summarise(s *summary) {
 		r.summariseFunction(s, p)
 	}
 	if more := len(r.Intercepts) - quote.MostItems; more > 0 {
-		s.linef("", "and %s more: --json has them all", count(more, "pairs"))
+		s.linef("", "and %s more: --json has them all", count(more, "functions"))
 	}
 }
 

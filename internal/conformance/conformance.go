@@ -4,6 +4,7 @@ package conformance
 
 import (
 	"context"
+	"errors"
 	"math"
 	"testing"
 
@@ -58,6 +59,11 @@ func (b Backend) MaxSparseDensity() float64 {
 
 // HostBudget implements [device.Backend].
 func (Backend) HostBudget() int64 { return 0 }
+
+// Multiplier refuses, as variants compute only kernel values.
+func (Backend) Multiplier(context.Context, dataset.Matrix) (device.Multiplier, error) {
+	return nil, errors.ErrUnsupported
+}
 
 // Variants implements [device.Backend].
 func (b Backend) Variants() []device.Variant { return b }

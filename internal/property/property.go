@@ -34,6 +34,9 @@ func Run(t *testing.T, backend svm.Backend, cases, rounds int) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			p := draw(seed)
 			p.options.Backend = backend
+			if seed%3 == 0 && p.options.Solver == svm.Auto { // which leaves SMO few linear problems
+				p.options.Solver = svm.SMO
+			}
 			rounds := rounds
 			if backend == nil && seed%8 == 7 && p.options.Kernel != svm.Sigmoid && p.options.Coef0 >= 0 {
 				p.options.Solver, rounds = svm.QP, math.MaxInt // It has a limit of its own.

@@ -141,3 +141,33 @@ func squaredDistanceAVX2(a []float64, b []float64) float64
 
 //go:noescape
 func screenAVX2(beta *[64]float64, bound *[64]float64, gradient *[64]float64, limits [2][2]float64) uint64
+
+//go:noescape
+func rowDotAVX2Bytes(x []uint8, scale float64, centre []float64, w []float64) float64
+
+//go:noescape
+func rowAddAVX2Bytes(x []uint8, scale float64, centre []float64, w []float64, times float64)
+
+//go:noescape
+func rowDotAVX2F32(x []float32, scale float64, centre []float64, w []float64) float64
+
+//go:noescape
+func rowAddAVX2F32(x []float32, scale float64, centre []float64, w []float64, times float64)
+
+//go:noescape
+func rowDotAVX2F64(x []float64, scale float64, centre []float64, w []float64) float64
+
+//go:noescape
+func rowAddAVX2F64(x []float64, scale float64, centre []float64, w []float64, times float64)
+
+//go:noescape
+func sparseDotAVX2(index []int32, value []float64, w []float64) float64
+
+//go:noescape
+func sparseAddAVX2(index []int32, value []float64, w []float64, times float64)
+
+//go:noescape
+func sparseProductsAVX2(index []int32, value []float64, w []float64, stride int, out *[24]float64)
+
+//go:noescape
+func prefetchAMD64(data []uint8)

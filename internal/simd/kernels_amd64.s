@@ -3115,3 +3115,586 @@ variableTest:
 	MOVQ BX, ret+56(FP)
 	VZEROUPPER
 	RET
+
+// func rowDotAVX2Bytes(x []uint8, scale float64, centre []float64, w []float64) float64
+// Requires: AVX, FMA3, SSE2
+TEXT ·rowDotAVX2Bytes(SB), NOSPLIT, $0-88
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	MOVQ         x_base+0(FP), AX
+	MOVQ         x_len+8(FP), CX
+	MOVQ         centre_base+32(FP), DX
+	MOVQ         w_base+56(FP), BX
+	VBROADCASTSD scale+24(FP), Y5
+	XORQ         SI, SI
+	LEAQ         -16(CX), DI
+	JMP          unrolledTest
+
+unrolled:
+	VPMOVZXBD   (AX)(SI*1), X6
+	VCVTDQ2PD   X6, Y6
+	VFMSUB213PD (DX)(SI*8), Y5, Y6
+	VFMADD231PD (BX)(SI*8), Y6, Y0
+	VPMOVZXBD   4(AX)(SI*1), X7
+	VCVTDQ2PD   X7, Y7
+	VFMSUB213PD 32(DX)(SI*8), Y5, Y7
+	VFMADD231PD 32(BX)(SI*8), Y7, Y1
+	VPMOVZXBD   8(AX)(SI*1), X8
+	VCVTDQ2PD   X8, Y8
+	VFMSUB213PD 64(DX)(SI*8), Y5, Y8
+	VFMADD231PD 64(BX)(SI*8), Y8, Y2
+	VPMOVZXBD   12(AX)(SI*1), X9
+	VCVTDQ2PD   X9, Y9
+	VFMSUB213PD 96(DX)(SI*8), Y5, Y9
+	VFMADD231PD 96(BX)(SI*8), Y9, Y3
+	ADDQ        $0x00000010, SI
+
+unrolledTest:
+	CMPQ SI, DI
+	JLE  unrolled
+	LEAQ -4(CX), DI
+	JMP  vectorTest
+
+vector:
+	VPMOVZXBD   (AX)(SI*1), X6
+	VCVTDQ2PD   X6, Y6
+	VFMSUB213PD (DX)(SI*8), Y5, Y6
+	VFMADD231PD (BX)(SI*8), Y6, Y0
+	ADDQ        $0x00000004, SI
+
+vectorTest:
+	CMPQ SI, DI
+	JLE  vector
+	LEAQ -1(CX), CX
+	JMP  elementTest
+
+element:
+	MOVBLZX     (AX)(SI*1), DI
+	VMOVD       DI, X6
+	VCVTDQ2PD   X6, X6
+	VFMSUB213SD (DX)(SI*8), X5, X6
+	VFMADD231SD (BX)(SI*8), X6, X4
+	ADDQ        $0x00000001, SI
+
+elementTest:
+	CMPQ       SI, CX
+	JLE        element
+	VADDPD     Y1, Y0, Y0
+	VADDPD     Y3, Y2, Y2
+	VADDPD     Y2, Y0, Y0
+	VPERM2F128 $0x01, Y0, Y0, Y1
+	VADDPD     Y1, Y0, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VADDPD     Y1, Y0, Y0
+	VADDPD     Y4, Y0, Y0
+	VZEROUPPER
+	MOVSD      X0, ret+80(FP)
+	RET
+
+// func rowAddAVX2Bytes(x []uint8, scale float64, centre []float64, w []float64, times float64)
+// Requires: AVX, FMA3
+TEXT ·rowAddAVX2Bytes(SB), NOSPLIT, $0-88
+	VBROADCASTSD times+80(FP), Y0
+	MOVQ         x_base+0(FP), AX
+	MOVQ         x_len+8(FP), CX
+	MOVQ         centre_base+32(FP), DX
+	MOVQ         w_base+56(FP), BX
+	VBROADCASTSD scale+24(FP), Y1
+	XORQ         SI, SI
+	LEAQ         -16(CX), DI
+	JMP          unrolledTest
+
+unrolled:
+	VPMOVZXBD   (AX)(SI*1), X2
+	VCVTDQ2PD   X2, Y2
+	VFMSUB213PD (DX)(SI*8), Y1, Y2
+	VFMADD213PD (BX)(SI*8), Y0, Y2
+	VMOVUPS     Y2, (BX)(SI*8)
+	VPMOVZXBD   4(AX)(SI*1), X3
+	VCVTDQ2PD   X3, Y3
+	VFMSUB213PD 32(DX)(SI*8), Y1, Y3
+	VFMADD213PD 32(BX)(SI*8), Y0, Y3
+	VMOVUPS     Y3, 32(BX)(SI*8)
+	VPMOVZXBD   8(AX)(SI*1), X4
+	VCVTDQ2PD   X4, Y4
+	VFMSUB213PD 64(DX)(SI*8), Y1, Y4
+	VFMADD213PD 64(BX)(SI*8), Y0, Y4
+	VMOVUPS     Y4, 64(BX)(SI*8)
+	VPMOVZXBD   12(AX)(SI*1), X5
+	VCVTDQ2PD   X5, Y5
+	VFMSUB213PD 96(DX)(SI*8), Y1, Y5
+	VFMADD213PD 96(BX)(SI*8), Y0, Y5
+	VMOVUPS     Y5, 96(BX)(SI*8)
+	ADDQ        $0x00000010, SI
+
+unrolledTest:
+	CMPQ SI, DI
+	JLE  unrolled
+	LEAQ -4(CX), DI
+	JMP  vectorTest
+
+vector:
+	VPMOVZXBD   (AX)(SI*1), X2
+	VCVTDQ2PD   X2, Y2
+	VFMSUB213PD (DX)(SI*8), Y1, Y2
+	VFMADD213PD (BX)(SI*8), Y0, Y2
+	VMOVUPS     Y2, (BX)(SI*8)
+	ADDQ        $0x00000004, SI
+
+vectorTest:
+	CMPQ SI, DI
+	JLE  vector
+	LEAQ -1(CX), CX
+	JMP  elementTest
+
+element:
+	MOVBLZX     (AX)(SI*1), DI
+	VMOVD       DI, X2
+	VCVTDQ2PD   X2, X2
+	VFMSUB213SD (DX)(SI*8), X1, X2
+	VFMADD213SD (BX)(SI*8), X0, X2
+	VMOVSD      X2, (BX)(SI*8)
+	ADDQ        $0x00000001, SI
+
+elementTest:
+	CMPQ SI, CX
+	JLE  element
+	VZEROUPPER
+	RET
+
+// func rowDotAVX2F32(x []float32, scale float64, centre []float64, w []float64) float64
+// Requires: AVX, FMA3, SSE2
+TEXT ·rowDotAVX2F32(SB), NOSPLIT, $0-88
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	MOVQ         x_base+0(FP), AX
+	MOVQ         x_len+8(FP), CX
+	MOVQ         centre_base+32(FP), DX
+	MOVQ         w_base+56(FP), BX
+	VBROADCASTSD scale+24(FP), Y5
+	XORQ         SI, SI
+	LEAQ         -16(CX), DI
+	JMP          unrolledTest
+
+unrolled:
+	VCVTPS2PD   (AX)(SI*4), Y6
+	VFMSUB213PD (DX)(SI*8), Y5, Y6
+	VFMADD231PD (BX)(SI*8), Y6, Y0
+	VCVTPS2PD   16(AX)(SI*4), Y7
+	VFMSUB213PD 32(DX)(SI*8), Y5, Y7
+	VFMADD231PD 32(BX)(SI*8), Y7, Y1
+	VCVTPS2PD   32(AX)(SI*4), Y8
+	VFMSUB213PD 64(DX)(SI*8), Y5, Y8
+	VFMADD231PD 64(BX)(SI*8), Y8, Y2
+	VCVTPS2PD   48(AX)(SI*4), Y9
+	VFMSUB213PD 96(DX)(SI*8), Y5, Y9
+	VFMADD231PD 96(BX)(SI*8), Y9, Y3
+	ADDQ        $0x00000010, SI
+
+unrolledTest:
+	CMPQ SI, DI
+	JLE  unrolled
+	LEAQ -4(CX), DI
+	JMP  vectorTest
+
+vector:
+	VCVTPS2PD   (AX)(SI*4), Y6
+	VFMSUB213PD (DX)(SI*8), Y5, Y6
+	VFMADD231PD (BX)(SI*8), Y6, Y0
+	ADDQ        $0x00000004, SI
+
+vectorTest:
+	CMPQ SI, DI
+	JLE  vector
+	LEAQ -1(CX), CX
+	JMP  elementTest
+
+element:
+	VMOVSS      (AX)(SI*4), X6
+	VCVTSS2SD   X6, X6, X6
+	VFMSUB213SD (DX)(SI*8), X5, X6
+	VFMADD231SD (BX)(SI*8), X6, X4
+	ADDQ        $0x00000001, SI
+
+elementTest:
+	CMPQ       SI, CX
+	JLE        element
+	VADDPD     Y1, Y0, Y0
+	VADDPD     Y3, Y2, Y2
+	VADDPD     Y2, Y0, Y0
+	VPERM2F128 $0x01, Y0, Y0, Y1
+	VADDPD     Y1, Y0, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VADDPD     Y1, Y0, Y0
+	VADDPD     Y4, Y0, Y0
+	VZEROUPPER
+	MOVSD      X0, ret+80(FP)
+	RET
+
+// func rowAddAVX2F32(x []float32, scale float64, centre []float64, w []float64, times float64)
+// Requires: AVX, FMA3
+TEXT ·rowAddAVX2F32(SB), NOSPLIT, $0-88
+	VBROADCASTSD times+80(FP), Y0
+	MOVQ         x_base+0(FP), AX
+	MOVQ         x_len+8(FP), CX
+	MOVQ         centre_base+32(FP), DX
+	MOVQ         w_base+56(FP), BX
+	VBROADCASTSD scale+24(FP), Y1
+	XORQ         SI, SI
+	LEAQ         -16(CX), DI
+	JMP          unrolledTest
+
+unrolled:
+	VCVTPS2PD   (AX)(SI*4), Y2
+	VFMSUB213PD (DX)(SI*8), Y1, Y2
+	VFMADD213PD (BX)(SI*8), Y0, Y2
+	VMOVUPS     Y2, (BX)(SI*8)
+	VCVTPS2PD   16(AX)(SI*4), Y3
+	VFMSUB213PD 32(DX)(SI*8), Y1, Y3
+	VFMADD213PD 32(BX)(SI*8), Y0, Y3
+	VMOVUPS     Y3, 32(BX)(SI*8)
+	VCVTPS2PD   32(AX)(SI*4), Y4
+	VFMSUB213PD 64(DX)(SI*8), Y1, Y4
+	VFMADD213PD 64(BX)(SI*8), Y0, Y4
+	VMOVUPS     Y4, 64(BX)(SI*8)
+	VCVTPS2PD   48(AX)(SI*4), Y5
+	VFMSUB213PD 96(DX)(SI*8), Y1, Y5
+	VFMADD213PD 96(BX)(SI*8), Y0, Y5
+	VMOVUPS     Y5, 96(BX)(SI*8)
+	ADDQ        $0x00000010, SI
+
+unrolledTest:
+	CMPQ SI, DI
+	JLE  unrolled
+	LEAQ -4(CX), DI
+	JMP  vectorTest
+
+vector:
+	VCVTPS2PD   (AX)(SI*4), Y2
+	VFMSUB213PD (DX)(SI*8), Y1, Y2
+	VFMADD213PD (BX)(SI*8), Y0, Y2
+	VMOVUPS     Y2, (BX)(SI*8)
+	ADDQ        $0x00000004, SI
+
+vectorTest:
+	CMPQ SI, DI
+	JLE  vector
+	LEAQ -1(CX), CX
+	JMP  elementTest
+
+element:
+	VMOVSS      (AX)(SI*4), X2
+	VCVTSS2SD   X2, X2, X2
+	VFMSUB213SD (DX)(SI*8), X1, X2
+	VFMADD213SD (BX)(SI*8), X0, X2
+	VMOVSD      X2, (BX)(SI*8)
+	ADDQ        $0x00000001, SI
+
+elementTest:
+	CMPQ SI, CX
+	JLE  element
+	VZEROUPPER
+	RET
+
+// func rowDotAVX2F64(x []float64, scale float64, centre []float64, w []float64) float64
+// Requires: AVX, FMA3, SSE2
+TEXT ·rowDotAVX2F64(SB), NOSPLIT, $0-88
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	MOVQ         x_base+0(FP), AX
+	MOVQ         x_len+8(FP), CX
+	MOVQ         centre_base+32(FP), DX
+	MOVQ         w_base+56(FP), BX
+	VBROADCASTSD scale+24(FP), Y5
+	XORQ         SI, SI
+	LEAQ         -16(CX), DI
+	JMP          unrolledTest
+
+unrolled:
+	VMOVUPD     (AX)(SI*8), Y6
+	VFMSUB213PD (DX)(SI*8), Y5, Y6
+	VFMADD231PD (BX)(SI*8), Y6, Y0
+	VMOVUPD     32(AX)(SI*8), Y7
+	VFMSUB213PD 32(DX)(SI*8), Y5, Y7
+	VFMADD231PD 32(BX)(SI*8), Y7, Y1
+	VMOVUPD     64(AX)(SI*8), Y8
+	VFMSUB213PD 64(DX)(SI*8), Y5, Y8
+	VFMADD231PD 64(BX)(SI*8), Y8, Y2
+	VMOVUPD     96(AX)(SI*8), Y9
+	VFMSUB213PD 96(DX)(SI*8), Y5, Y9
+	VFMADD231PD 96(BX)(SI*8), Y9, Y3
+	ADDQ        $0x00000010, SI
+
+unrolledTest:
+	CMPQ SI, DI
+	JLE  unrolled
+	LEAQ -4(CX), DI
+	JMP  vectorTest
+
+vector:
+	VMOVUPD     (AX)(SI*8), Y6
+	VFMSUB213PD (DX)(SI*8), Y5, Y6
+	VFMADD231PD (BX)(SI*8), Y6, Y0
+	ADDQ        $0x00000004, SI
+
+vectorTest:
+	CMPQ SI, DI
+	JLE  vector
+	LEAQ -1(CX), CX
+	JMP  elementTest
+
+element:
+	VMOVSD      (AX)(SI*8), X6
+	VFMSUB213SD (DX)(SI*8), X5, X6
+	VFMADD231SD (BX)(SI*8), X6, X4
+	ADDQ        $0x00000001, SI
+
+elementTest:
+	CMPQ       SI, CX
+	JLE        element
+	VADDPD     Y1, Y0, Y0
+	VADDPD     Y3, Y2, Y2
+	VADDPD     Y2, Y0, Y0
+	VPERM2F128 $0x01, Y0, Y0, Y1
+	VADDPD     Y1, Y0, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VADDPD     Y1, Y0, Y0
+	VADDPD     Y4, Y0, Y0
+	VZEROUPPER
+	MOVSD      X0, ret+80(FP)
+	RET
+
+// func rowAddAVX2F64(x []float64, scale float64, centre []float64, w []float64, times float64)
+// Requires: AVX, FMA3
+TEXT ·rowAddAVX2F64(SB), NOSPLIT, $0-88
+	VBROADCASTSD times+80(FP), Y0
+	MOVQ         x_base+0(FP), AX
+	MOVQ         x_len+8(FP), CX
+	MOVQ         centre_base+32(FP), DX
+	MOVQ         w_base+56(FP), BX
+	VBROADCASTSD scale+24(FP), Y1
+	XORQ         SI, SI
+	LEAQ         -16(CX), DI
+	JMP          unrolledTest
+
+unrolled:
+	VMOVUPD     (AX)(SI*8), Y2
+	VFMSUB213PD (DX)(SI*8), Y1, Y2
+	VFMADD213PD (BX)(SI*8), Y0, Y2
+	VMOVUPS     Y2, (BX)(SI*8)
+	VMOVUPD     32(AX)(SI*8), Y3
+	VFMSUB213PD 32(DX)(SI*8), Y1, Y3
+	VFMADD213PD 32(BX)(SI*8), Y0, Y3
+	VMOVUPS     Y3, 32(BX)(SI*8)
+	VMOVUPD     64(AX)(SI*8), Y4
+	VFMSUB213PD 64(DX)(SI*8), Y1, Y4
+	VFMADD213PD 64(BX)(SI*8), Y0, Y4
+	VMOVUPS     Y4, 64(BX)(SI*8)
+	VMOVUPD     96(AX)(SI*8), Y5
+	VFMSUB213PD 96(DX)(SI*8), Y1, Y5
+	VFMADD213PD 96(BX)(SI*8), Y0, Y5
+	VMOVUPS     Y5, 96(BX)(SI*8)
+	ADDQ        $0x00000010, SI
+
+unrolledTest:
+	CMPQ SI, DI
+	JLE  unrolled
+	LEAQ -4(CX), DI
+	JMP  vectorTest
+
+vector:
+	VMOVUPD     (AX)(SI*8), Y2
+	VFMSUB213PD (DX)(SI*8), Y1, Y2
+	VFMADD213PD (BX)(SI*8), Y0, Y2
+	VMOVUPS     Y2, (BX)(SI*8)
+	ADDQ        $0x00000004, SI
+
+vectorTest:
+	CMPQ SI, DI
+	JLE  vector
+	LEAQ -1(CX), CX
+	JMP  elementTest
+
+element:
+	VMOVSD      (AX)(SI*8), X2
+	VFMSUB213SD (DX)(SI*8), X1, X2
+	VFMADD213SD (BX)(SI*8), X0, X2
+	VMOVSD      X2, (BX)(SI*8)
+	ADDQ        $0x00000001, SI
+
+elementTest:
+	CMPQ SI, CX
+	JLE  element
+	VZEROUPPER
+	RET
+
+// func sparseDotAVX2(index []int32, value []float64, w []float64) float64
+// Requires: AVX, FMA3, SSE2
+TEXT ·sparseDotAVX2(SB), NOSPLIT, $0-80
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	MOVQ   index_base+0(FP), AX
+	MOVQ   index_len+8(FP), CX
+	MOVQ   value_base+24(FP), DX
+	MOVQ   w_base+48(FP), BX
+	XORQ   SI, SI
+	LEAQ   -4(CX), DI
+	JMP    unrolledTest
+
+unrolled:
+	MOVLQSX     (AX)(SI*4), R8
+	VMOVSD      (DX)(SI*8), X4
+	VFMADD231SD (BX)(R8*8), X4, X0
+	MOVLQSX     4(AX)(SI*4), R8
+	VMOVSD      8(DX)(SI*8), X5
+	VFMADD231SD (BX)(R8*8), X5, X1
+	MOVLQSX     8(AX)(SI*4), R8
+	VMOVSD      16(DX)(SI*8), X6
+	VFMADD231SD (BX)(R8*8), X6, X2
+	MOVLQSX     12(AX)(SI*4), R8
+	VMOVSD      24(DX)(SI*8), X7
+	VFMADD231SD (BX)(R8*8), X7, X3
+	ADDQ        $0x00000004, SI
+
+unrolledTest:
+	CMPQ SI, DI
+	JLE  unrolled
+	LEAQ -1(CX), CX
+	JMP  entryTest
+
+entry:
+	MOVLQSX     (AX)(SI*4), DI
+	VMOVSD      (DX)(SI*8), X4
+	VFMADD231SD (BX)(DI*8), X4, X0
+	ADDQ        $0x00000001, SI
+
+entryTest:
+	CMPQ   SI, CX
+	JLE    entry
+	VADDPD Y1, Y0, Y0
+	VADDPD Y2, Y0, Y0
+	VADDPD Y3, Y0, Y0
+	VZEROUPPER
+	MOVSD  X0, ret+72(FP)
+	RET
+
+// func sparseAddAVX2(index []int32, value []float64, w []float64, times float64)
+// Requires: AVX, FMA3
+TEXT ·sparseAddAVX2(SB), NOSPLIT, $0-80
+	VBROADCASTSD times+72(FP), Y0
+	MOVQ         index_base+0(FP), AX
+	MOVQ         index_len+8(FP), CX
+	MOVQ         value_base+24(FP), DX
+	MOVQ         w_base+48(FP), BX
+	XORQ         SI, SI
+	LEAQ         -4(CX), DI
+	JMP          unrolledTest
+
+unrolled:
+	MOVLQSX     (AX)(SI*4), R8
+	VMOVSD      (DX)(SI*8), X1
+	VFMADD213SD (BX)(R8*8), X0, X1
+	VMOVSD      X1, (BX)(R8*8)
+	MOVLQSX     4(AX)(SI*4), R8
+	VMOVSD      8(DX)(SI*8), X2
+	VFMADD213SD (BX)(R8*8), X0, X2
+	VMOVSD      X2, (BX)(R8*8)
+	MOVLQSX     8(AX)(SI*4), R8
+	VMOVSD      16(DX)(SI*8), X3
+	VFMADD213SD (BX)(R8*8), X0, X3
+	VMOVSD      X3, (BX)(R8*8)
+	MOVLQSX     12(AX)(SI*4), R8
+	VMOVSD      24(DX)(SI*8), X4
+	VFMADD213SD (BX)(R8*8), X0, X4
+	VMOVSD      X4, (BX)(R8*8)
+	ADDQ        $0x00000004, SI
+
+unrolledTest:
+	CMPQ SI, DI
+	JLE  unrolled
+	LEAQ -1(CX), CX
+	JMP  entryTest
+
+entry:
+	MOVLQSX     (AX)(SI*4), DI
+	VMOVSD      (DX)(SI*8), X1
+	VFMADD213SD (BX)(DI*8), X0, X1
+	VMOVSD      X1, (BX)(DI*8)
+	ADDQ        $0x00000001, SI
+
+entryTest:
+	CMPQ SI, CX
+	JLE  entry
+	VZEROUPPER
+	RET
+
+// func sparseProductsAVX2(index []int32, value []float64, w []float64, stride int, out *[24]float64)
+// Requires: AVX, FMA3
+TEXT ·sparseProductsAVX2(SB), NOSPLIT, $0-88
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	MOVQ   index_base+0(FP), AX
+	MOVQ   value_base+24(FP), CX
+	MOVQ   w_base+48(FP), DX
+	MOVQ   stride+72(FP), BX
+	SHLQ   $0x03, BX
+	MOVQ   index_len+8(FP), SI
+	XORQ   DI, DI
+	JMP    entryTest
+
+entry:
+	MOVLQSX      (AX)(DI*4), R8
+	IMULQ        BX, R8
+	VBROADCASTSD (CX)(DI*8), Y6
+	VFMADD231PD  (DX)(R8*1), Y6, Y0
+	VFMADD231PD  32(DX)(R8*1), Y6, Y1
+	VFMADD231PD  64(DX)(R8*1), Y6, Y2
+	VFMADD231PD  96(DX)(R8*1), Y6, Y3
+	VFMADD231PD  128(DX)(R8*1), Y6, Y4
+	VFMADD231PD  160(DX)(R8*1), Y6, Y5
+	ADDQ         $0x00000001, DI
+
+entryTest:
+	CMPQ    DI, SI
+	JLT     entry
+	MOVQ    out+80(FP), AX
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	VMOVUPS Y4, 128(AX)
+	VMOVUPS Y5, 160(AX)
+	VZEROUPPER
+	RET
+
+// func prefetchAMD64(data []uint8)
+// Requires: MMX+
+TEXT ·prefetchAMD64(SB), NOSPLIT, $0-24
+	MOVQ data_base+0(FP), AX
+	MOVQ data_len+8(FP), CX
+	XORQ DX, DX
+	JMP  lineTest
+
+line:
+	PREFETCHT0 (AX)(DX*1)
+	ADDQ       $0x00000040, DX
+
+lineTest:
+	CMPQ DX, CX
+	JLT  line
+	RET

@@ -9,6 +9,12 @@ var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasFMA
 func init() {
 	if hasAVX2 {
 		vectorMoments, vectorDistance, vectorScreen = byteMomentsAVX2, squaredDistanceAVX2, screenAVX2
+		SparseDot, SparseAdd, SparseProducts, Prefetch = sparseDotAVX2, sparseAddAVX2, sparseProductsAVX2, prefetchAMD64
+		vectorRows = []any{
+			RowKernels[uint8]{rowDotAVX2Bytes, rowAddAVX2Bytes},
+			RowKernels[float32]{rowDotAVX2F32, rowAddAVX2F32},
+			RowKernels[float64]{rowDotAVX2F64, rowAddAVX2F64},
+		}
 	}
 }
 

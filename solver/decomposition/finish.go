@@ -2,11 +2,9 @@ package decomposition
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"time"
 
-	"github.com/svmgpu/svmgpu/internal/memory"
 	"github.com/svmgpu/svmgpu/internal/parallel"
 	"github.com/svmgpu/svmgpu/solver/dual"
 )
@@ -18,20 +16,13 @@ func (s *solve) finish(ctx context.Context, w wave) error {
 	err := parallel.For(ctx, s.Threads, len(w), func(_, i int) {
 		solutions[i] = w[i].Solution(s.batch.Groups, w[i].status.ViolatingPair, w[i].Tolerance)
 	})
-	// A term is a float64 and an int32, held once here and once in the model. A held-out value takes no
-	// more. Up to fewTerms, which take 1.5 MiB, the budget is not checked.
-	const bytesPerTerm, fewTerms = 2 * (8 + 4), 1 << 16
 	for _, solution := range solutions {
 		s.terms += len(solution.Coef) + len(solution.HeldOut)
 	}
-	if s.terms > fewTerms {
-		if err := memory.Check(bytesPerTerm*float64(s.terms), memory.Budget(s.backend.HostBudget())); err != nil {
-			return fmt.Errorf("a model of %d coefficients %w", s.terms, err)
-		}
+	if err := dual.CheckModelSize(s.terms, s.backend.HostBudget()); err != nil {
+		return err
 	}
-	if s.Trace != nil {
-		s.finished = dual.Trace(s.finished, w.states())
-	}
+	s.tracker.Finish(w.states())
 	s.result.Solutions = append(s.result.Solutions, solutions...)
 	return err
 }

@@ -2,8 +2,6 @@ package decomposition
 
 import (
 	"context"
-	"slices"
-	"time"
 
 	"github.com/svmgpu/svmgpu/solver/dual"
 )
@@ -14,30 +12,17 @@ func (s *solve) report(ctx context.Context, w wave, iteration int, fraction floa
 	if s.Progress == nil && s.Trace == nil {
 		return nil
 	}
-	w = slices.DeleteFunc(slices.Clone(w), func(m *member) bool { return !m.begun })
-	if s.Progress != nil {
-		p := &s.progress
-		p.Rounds, p.Solved, p.Gap = s.result.Work.Rounds, len(s.result.Solutions), 0
-		done := float64(p.Solved)
-		for _, m := range w {
-			gap := m.status.Gap()
-			p.Gap = max(p.Gap, gap)
-			done += max(fraction, m.fraction(m.Goal))
-			if gap < m.Goal {
-				p.Solved++
-			}
+	if s.Trace != nil {
+		if err := s.workspace.Sync(ctx); err != nil {
+			return err
 		}
-		p.Fraction = max(p.Fraction, done/float64(p.Problems))
-		s.Progress(*p)
 	}
-	if s.Trace == nil {
-		return nil
+	var standings []dual.Standing
+	for _, m := range w {
+		if gap := m.status.Gap(); m.begun {
+			standings = append(standings, dual.Standing{State: m.State, Gap: gap, Goal: m.Goal, Fraction: max(fraction, dual.Fraction(m.firstGap, gap, m.Goal))})
+		}
 	}
-	if err := s.workspace.Sync(ctx); err != nil {
-		return err
-	}
-	point := dual.Trace(s.finished, w.states())
-	point.Iteration, point.Time = iteration, time.Since(s.started)
-	s.Trace(point)
+	s.tracker.Report(s.result.Work.Rounds, iteration, standings)
 	return nil
 }

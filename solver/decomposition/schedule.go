@@ -2,7 +2,6 @@ package decomposition
 
 import (
 	"cmp"
-	"math"
 
 	"github.com/svmgpu/svmgpu/solver/activeset"
 	"github.com/svmgpu/svmgpu/solver/device"
@@ -125,16 +124,4 @@ func (s *schedule) task(problem int, method device.Method, limits device.Working
 		Tolerance:     max(tol/2, s.status.Gap()/reduction),
 		MaxSteps:      maxSteps,
 	}
-}
-
-// fraction estimates how much is done, as the gap falls about geometrically.
-func (s *schedule) fraction(tol float64) float64 {
-	gap := s.status.Gap()
-	switch {
-	case gap < tol:
-		return 1
-	case gap < s.firstGap:
-		return math.Log(s.firstGap/gap) / math.Log(s.firstGap/tol)
-	}
-	return 0
 }

@@ -22,16 +22,15 @@ type solve struct {
 	gramCache *dual.GramCache // the batch's, or else one for this solve alone
 	workspace device.Workspace
 	started   time.Time
-	progress  solver.Progress
-	finished  solver.TracePoint // of the earlier waves
-	terms     int               // in the solutions so far
+	tracker   dual.Tracker
+	terms     int // in the solutions so far
 	result    dual.Result
 }
 
 func newSolve(backend device.Backend, batch *dual.Batch, settings dual.Settings) *solve {
 	s := &solve{Settings: settings, backend: backend, batch: batch, gramCache: cmp.Or(batch.GramCache, &dual.GramCache{}), started: time.Now()}
 	s.gramCache.MaxTime = settings.MaxTime
-	s.progress.Problems = len(batch.Problems)
+	s.tracker = dual.NewTracker(settings, len(batch.Problems))
 	return s
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/svmgpu/svmgpu/internal/parallel"
 	"github.com/svmgpu/svmgpu/internal/shortlist"
 	"github.com/svmgpu/svmgpu/solver/device"
+	"github.com/svmgpu/svmgpu/solver/dual"
 )
 
 // A warm start, or alpha seeding (DeCoste and Wagstaff, 2000), begins a problem at the solution of
@@ -45,20 +46,12 @@ func (s *solve) warm(ctx context.Context, generation wave, method device.Method)
 			return
 		}
 		m.startChosen = true
-		if scale := m.WarmStartScale(m.source.State); scale <= maxWarmStartScale && m.source.ValueRange() >= minValueRange*m.Goal {
+		if scale := m.WarmStartScale(m.source.State); scale <= dual.MaxWarmStartScale && m.source.SafeSource(m.Goal) {
 			m.WarmStart(m.source.State, scale, s.batch.Groups)
 			m.Kept, m.warmRounds = m.likelyToMove(m.source, limits), warmRounds
 		}
 	})
 }
-
-const (
-	// Past maxWarmStartScale, a start overshoots by more than it saves, and its rounding shows in Σβ.
-	maxWarmStartScale = 32
-	// A solution depends on its start by about the tolerance. So the source's decision values must span
-	// minValueRange tolerances, or its training rows would bias the values at held-out rows.
-	minValueRange = 300
-)
 
 // likelyToMove returns the free variables, and those nearest to the source's margin. It uses the source's
 // gradients, because the moves that the new bounds force disturb the member's own.

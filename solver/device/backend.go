@@ -7,6 +7,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/svmgpu/svmgpu/dataset"
 	"github.com/svmgpu/svmgpu/internal/operand"
 	"github.com/svmgpu/svmgpu/solver"
 	"github.com/svmgpu/svmgpu/solver/dual"
@@ -23,6 +24,8 @@ type Backend interface {
 	MaxSparseDensity() float64
 	// HostBudget is the bytes of host memory that a job may use; zero means the default.
 	HostBudget() int64
+	// Multiplier takes in a matrix, which is of one of package dataset's types.
+	Multiplier(ctx context.Context, x dataset.Matrix) (Multiplier, error)
 }
 
 // Variant is a backend fixed to one way of computing kernel values. The rows

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/svmgpu/svmgpu/dataset"
 	"github.com/svmgpu/svmgpu/internal/operand"
 	"github.com/svmgpu/svmgpu/internal/parallel"
 	"github.com/svmgpu/svmgpu/solver"
@@ -46,6 +47,10 @@ type spread struct {
 func (s spread) MaxSparseDensity() float64 { return s.all[0].MaxSparseDensity() }
 
 func (s spread) HostBudget() int64 { return s.all[0].HostBudget() }
+
+func (s spread) Multiplier(ctx context.Context, x dataset.Matrix) (Multiplier, error) {
+	return s.all[0].Multiplier(ctx, x)
+}
 
 func (s spread) Variants() []Variant {
 	variants := make([]Variant, len(s.all[0].Variants()))

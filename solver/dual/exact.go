@@ -70,19 +70,3 @@ func EvaluateExactly(ctx context.Context, threads int, f kernel.Func, vectors Ro
 	}
 	return err
 }
-
-// Weights returns Σ coef × vector, whose dot product with x is the sum for a linear
-// kernel. The vectors' columns must be under width.
-func Weights(s solver.Sum, width int, vector func(index int) dataset.Vector) []float64 {
-	w := make([]float64, width)
-	for term, coef := range s.Coef {
-		v := vector(int(s.Index[term]))
-		if v.Index == nil {
-			floats.AddScaled(w[:len(v.Value)], coef, v.Value)
-		}
-		for k, column := range v.Index {
-			w[column] += coef * v.Value[k]
-		}
-	}
-	return w
-}

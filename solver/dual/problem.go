@@ -53,7 +53,10 @@ type Solution struct {
 	Rows      []int32 // in the problem's order
 	Coef      []float64
 	Intercept float64
-	HeldOut   []HeldOutValue // at each variable whose bound is zero
+	// Weights is Σ Coef[k]·X[Rows[k]], if the solver kept that. It may be more accurate than the
+	// coefficients. All of a batch's have the same Index.
+	Weights dataset.Vector
+	HeldOut []HeldOutValue // at each variable whose bound is zero
 	// Margin is half the distance between the two signs' thresholds of a PerSign
 	// problem (LIBSVM's r), and zero for any other.
 	Margin    float64

@@ -28,5 +28,7 @@ type Result struct {
 	Precision  string  // the type of the kernel values
 	Arithmetic string  // the variant that computed them
 	AuditError float64 // the worst gradient error that the final audits found
-	Work       solver.Work
+	// WeightsOnly says that rounding keeps some solutions' coefficients from giving their Weights.
+	WeightsOnly bool
+	Work        solver.Work
 }

@@ -18,6 +18,18 @@ func (s *State) ValueRange() float64 {
 	return most - least
 }
 
+// MaxWarmStartScale is the scale past which a start overshoots by more than it saves, and its rounding
+// shows in Σβ.
+const MaxWarmStartScale = 32
+
+// SafeSource reports whether a problem with the given tolerance may start from this state. A solution depends
+// on its start by about the tolerance. So the decision values must span many tolerances, or the training rows
+// of this state would bias the values at the other's held-out rows.
+func (s *State) SafeSource(tolerance float64) bool {
+	const leastRange = 300
+	return s.ValueRange() >= leastRange*tolerance
+}
+
 // WarmStart sets β to scale times the source's, clips it to the bounds, and restores the fixed sums. It
 // derives the gradients from the source's, and leaves those corrections Pending.
 func (s *State) WarmStart(source *State, scale float64, groups [][]int32) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/svmgpu/svmgpu/dataset"
 	"github.com/svmgpu/svmgpu/internal/kernel"
+	"github.com/svmgpu/svmgpu/internal/linalg"
 	"github.com/svmgpu/svmgpu/internal/numeric"
 	"github.com/svmgpu/svmgpu/internal/operand"
 	"github.com/svmgpu/svmgpu/internal/parallel"
@@ -32,6 +33,10 @@ type Expansion struct {
 	// Votes, if set, has the class that each sum votes for when it is negative, and when it is not.
 	// Then only the signs that decide a row's winner matter.
 	Votes [][2]int32
+	// Greatest says instead that the greatest decision value wins.
+	Greatest bool
+	// Weights, if set, are the sums of a linear kernel. They are evaluated in place of the vectors.
+	Weights *linalg.Weights
 }
 
 // A block of results holds blockValues, or 8 MiB, but at least minBlockRows, over which to spread the
@@ -66,6 +71,9 @@ func NewEvaluator(backend device.Backend, e *Expansion, threads int) *Evaluator 
 // is sum s at row first+r, and is overwritten once emit returns. x may be narrower
 // or wider than the vectors; missing columns are zero.
 func (e *Evaluator) Evaluate(ctx context.Context, x dataset.Matrix, emit func(first, count int, values []float64)) error {
+	if e.expansion.Weights != nil {
+		return e.multiply(ctx, x, emit)
+	}
 	n, _ := x.Dims()
 	vectorCount, _ := e.expansion.Vectors.Dims()
 	var packed *packedVectors

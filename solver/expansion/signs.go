@@ -23,30 +23,23 @@ const (
 	exactVectors = 128
 )
 
-// settleSigns replaces each value that rounding could have put on the wrong side of its intercept
-// with the plain float64 one. So a label depends only on the expansion and the row, and not on the
+// settleSigns replaces each value that rounding could have put on the wrong side of its intercept, or of
+// a rival, with the plain float64 one. So a label depends only on the expansion and the row, and not on the
 // arithmetic that the batch or the backend led to. values[s*count+r] is sum s at row(r) of x.
 func (e *Expansion) settleSigns(ctx context.Context, threads int, errorBounds []float64, x *operand.Rows, row func(r int) int, values []float64) error {
 	if e.Intercepts == nil {
 		return nil
 	}
-	count, longest := len(values)/len(e.Sums), e.Kernel.Magnitude(x.LargestNorm())
-	found := make([][]int, (len(values)+scanValues-1)/scanValues)
-	err := parallel.Ranges(ctx, threads, len(values), scanValues, func(_, lo, hi int) {
-		for s := lo / count; s*count < hi; s++ {
-			first, intercept, widest := max(lo, s*count), e.Intercepts[s], errorBounds[s]*longest
-			for k, value := range values[first:min(hi, (s+1)*count)] {
-				if size := math.Abs(value + intercept); size <= widest && size <= errorBounds[s]*e.Kernel.Magnitude(x.Norm(row((first+k)%count))) {
-					found[lo/scanValues] = append(found[lo/scanValues], first+k)
-				}
-			}
-		}
-	})
+	count, find := len(values)/len(e.Sums), e.nearZero
+	if e.Greatest {
+		find = e.nearGreatest
+	}
+	doubtful, err := find(ctx, threads, errorBounds, x, row, values)
 	if err != nil {
 		return err
 	}
 	sums := map[int][]int{} // that are in doubt, by row
-	for _, at := range e.decisive(slices.Concat(found...), values) {
+	for _, at := range doubtful {
 		sums[at%count] = append(sums[at%count], at/count)
 	}
 	if len(sums) == 0 {
@@ -94,6 +87,48 @@ func (e *Expansion) settleSigns(ctx context.Context, threads int, errorBounds []
 		}
 	}
 	return nil
+}
+
+// nearZero returns the places of the values whose signs are in doubt, and matter.
+func (e *Expansion) nearZero(ctx context.Context, threads int, errorBounds []float64, x *operand.Rows, row func(r int) int, values []float64) ([]int, error) {
+	count, longest := len(values)/len(e.Sums), e.Kernel.Magnitude(x.LargestNorm())
+	found := make([][]int, (len(values)+scanValues-1)/scanValues)
+	err := parallel.Ranges(ctx, threads, len(values), scanValues, func(_, lo, hi int) {
+		for s := lo / count; s*count < hi; s++ {
+			first, intercept, widest := max(lo, s*count), e.Intercepts[s], errorBounds[s]*longest
+			for k, value := range values[first:min(hi, (s+1)*count)] {
+				if size := math.Abs(value + intercept); size <= widest && size <= errorBounds[s]*e.Kernel.Magnitude(x.Norm(row((first+k)%count))) {
+					found[lo/scanValues] = append(found[lo/scanValues], first+k)
+				}
+			}
+		}
+	})
+	return e.decisive(slices.Concat(found...), values), err
+}
+
+// nearGreatest returns the places of the values that may be their row's greatest, where several may.
+func (e *Expansion) nearGreatest(ctx context.Context, threads int, errorBounds []float64, x *operand.Rows, row func(r int) int, values []float64) ([]int, error) {
+	count := len(values) / len(e.Sums)
+	found := make([][]int, count)
+	err := parallel.Ranges(ctx, threads, count, max(1, scanValues/len(e.Sums)), func(_, lo, hi int) {
+		var contenders []int
+		for r := lo; r < hi; r++ {
+			magnitude, bar := e.Kernel.Magnitude(x.Norm(row(r))), math.Inf(-1) // bar is the least that the greatest can be
+			for s, intercept := range e.Intercepts {
+				bar = max(bar, values[s*count+r]+intercept-errorBounds[s]*magnitude)
+			}
+			contenders = contenders[:0]
+			for s, intercept := range e.Intercepts {
+				if values[s*count+r]+intercept+errorBounds[s]*magnitude >= bar {
+					contenders = append(contenders, s*count+r)
+				}
+			}
+			if len(contenders) > 1 {
+				found[r] = slices.Clone(contenders)
+			}
+		}
+	})
+	return slices.Concat(found...), err
 }
 
 // decisive returns those of the doubtful values that could change their row's winner: the ones

@@ -23,5 +23,6 @@ func main() {
 	newTarget(32, 4).byteMoments()
 	newTarget(32, 8).squaredDistance()
 	newTarget(32, 8).screen()
+	newTarget(32, 8).rowKernels()
 	build.Generate()
 }

@@ -5,7 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/svmgpu/svmgpu/svm/internal/onevsone"
+	"github.com/svmgpu/svmgpu/svm/internal/multiclass"
 )
 
 // Couple writes each row's class probabilities, and its most probable class.
@@ -14,13 +14,13 @@ import (
 // minimises Σ (rⱼᵢpᵢ − rᵢⱼpⱼ)² over the pairs, with Σp = 1: the second method of Wu, Lin and
 // Weng (2004), "Probability estimates for multi-class classification by pairwise
 // coupling". That sum is pᵀQp.
-func Couple(d onevsone.Decisions, sigmoids []Sigmoid, classes int, probabilities []float64, winners []int32) {
+func Couple(d multiclass.Decisions, sigmoids []Sigmoid, classes int, probabilities []float64, winners []int32) {
 	const least = 1e-7 // keeps Q's diagonal from zero
 	q, scratch := make([]float64, classes*classes), make([]float64, classes)
 	for r := range d.Rows {
 		p := probabilities[r*classes:][:classes]
 		clear(q)
-		for n, pair := range onevsone.Pairs(classes) {
+		for n, pair := range multiclass.Pairs(classes) {
 			i, j := pair.First, pair.Later
 			positive := min(max(sigmoids[n].probability(d.Value(n, r)), least), 1-least)
 			negative := 1 - positive
@@ -61,5 +61,19 @@ func minimiseOnSimplex(q, p, qp []float64) {
 			floats.Scale(1/(1+change), qp)
 			level = floats.Dot(p, qp)
 		}
+	}
+}
+
+// Normalise is Couple for one-vs-rest: each class has its own probability against the rest, scaled so that
+// they sum to 1 (Zadrozny and Elkan, 2002).
+func Normalise(d multiclass.Decisions, sigmoids []Sigmoid, probabilities []float64, winners []int32) {
+	const least = 1e-300 // keeps the sum from zero
+	for r := range d.Rows {
+		p := probabilities[r*len(sigmoids):][:len(sigmoids)]
+		for class, sigmoid := range sigmoids {
+			p[class] = max(sigmoid.probability(d.Value(class, r)), least)
+		}
+		floats.Scale(1/floats.Sum(p), p)
+		winners[r] = int32(floats.MaxIdx(p))
 	}
 }

@@ -3,7 +3,7 @@ package calibration
 import (
 	"slices"
 
-	"github.com/svmgpu/svmgpu/svm/internal/onevsone"
+	"github.com/svmgpu/svmgpu/svm/internal/multiclass"
 )
 
 // DensityMarks is how many marks LIBSVM gives a one-class model for probabilities.
@@ -13,7 +13,7 @@ const DensityMarks = 10
 
 // FromMarks writes each row's probabilities of being an outlier and an inlier, as LIBSVM
 // reads them off the marks.
-func FromMarks(d onevsone.Decisions, marks, probabilities []float64) {
+func FromMarks(d multiclass.Decisions, marks, probabilities []float64) {
 	const least = 0.001 // LIBSVM's floor for either probability
 	for r := range d.Rows {
 		value := d.Value(0, r)

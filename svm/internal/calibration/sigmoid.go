@@ -19,9 +19,9 @@ func (s Sigmoid) probability(value float64) float64 { return 1 / (1 + math.Exp(s
 
 // Fit is Platt scaling. It minimises the weighted cross-entropy against smoothed labels by
 // Newton's method with backtracking, as in Lin, Lin and Weng (2007), "A note on Platt's
-// probabilistic outputs for support vector machines". values[:negatives] belong to rows
-// of the negative class, and the rest to the positive class.
-func Fit(values, weights []float64, negatives int) Sigmoid {
+// probabilistic outputs for support vector machines". The given number of values, from the first on,
+// belong to rows of the positive class.
+func Fit(values, weights []float64, first, positives int) Sigmoid {
 	const (
 		mostSteps    = 100
 		flat         = 1e-6  // a slope along Newton's step that counts as zero
@@ -30,12 +30,12 @@ func Fit(values, weights []float64, negatives int) Sigmoid {
 		armijo       = 1e-4  // the share of the predicted decrease that a step must achieve
 		startSlope   = 4     // the first guess at |A|, for values of size 1
 	)
-	nNegative, nPositive := float64(negatives), float64(len(values)-negatives)
+	nNegative, nPositive := float64(len(values)-positives), float64(positives)
 	unit := 1 / stat.Mean(weights, nil)
 	measure := func(s Sigmoid) (c curvature) {
 		for i, value := range values {
 			label := (nPositive + 1) / (nPositive + 2)
-			if i < negatives {
+			if i < first || i >= first+positives {
 				label = 1 / (nNegative + 2)
 			}
 			c.add(s.A*value+s.B, value, label, unit*weights[i])

@@ -9,7 +9,7 @@ package libsvm
 import (
 	"github.com/svmgpu/svmgpu/internal/enum"
 	"github.com/svmgpu/svmgpu/internal/kernel"
-	"github.com/svmgpu/svmgpu/svm/internal/onevsone"
+	"github.com/svmgpu/svmgpu/svm/internal/multiclass"
 	"github.com/svmgpu/svmgpu/svm/internal/trained"
 )
 
@@ -30,7 +30,7 @@ func sign(t trained.Type) float64 {
 }
 
 // coefficientColumn returns where a vector of the given class has its coefficient for a pair.
-func coefficientColumn(class int, pair onevsone.Pair) int {
+func coefficientColumn(class int, pair multiclass.Pair) int {
 	if class == pair.First {
 		return pair.Later - 1
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/svmgpu/svmgpu/internal/kernel"
 	"github.com/svmgpu/svmgpu/solver"
 	"github.com/svmgpu/svmgpu/svm/internal/calibration"
-	"github.com/svmgpu/svmgpu/svm/internal/onevsone"
+	"github.com/svmgpu/svmgpu/svm/internal/multiclass"
 	"github.com/svmgpu/svmgpu/svm/internal/trained"
 )
 
@@ -52,7 +52,7 @@ func Read(r io.Reader, checkOptions func(*trained.Model) error) (*trained.Model,
 
 	adoptVectors(m, vectors)
 	m.Expansion.Sums = make([]solver.Sum, m.Functions())
-	for p, pair := range onevsone.Pairs(len(counts)) {
+	for p, pair := range multiclass.Pairs(len(counts)) {
 		sum := &m.Expansion.Sums[p]
 		for _, class := range []int{pair.First, pair.Later} {
 			for v := starts[class]; v < starts[class+1]; v++ {
@@ -90,7 +90,7 @@ func readDescription(h *header) (m *trained.Model, counts []int) {
 	case m.Type.IsClassifier():
 		m.Classes, counts = takeList(h, "label", classes, parseLabel), takeList(h, "nr_sv", classes, parseCount)
 		if h.err == nil {
-			h.err = trained.CheckClasses(m.Classes)
+			h.err = trained.CheckClasses(m.Classes, false)
 		}
 		if h.has("probA") {
 			a, b := takeList(h, "probA", m.Functions(), parseFinite), takeList(h, "probB", m.Functions(), parseFinite)

@@ -12,7 +12,7 @@ import (
 	"github.com/svmgpu/svmgpu/dataset"
 	"github.com/svmgpu/svmgpu/diag"
 	"github.com/svmgpu/svmgpu/internal/kernel"
-	"github.com/svmgpu/svmgpu/svm/internal/onevsone"
+	"github.com/svmgpu/svmgpu/svm/internal/multiclass"
 	"github.com/svmgpu/svmgpu/svm/internal/trained"
 )
 
@@ -21,6 +21,12 @@ func Write(w io.Writer, m *trained.Model) error {
 	if m.Scaler.Method != dataset.None {
 		return diag.Errorf("a LIBSVM model has no room for the %v scaling: scale the files first, as svm-scale does, and fit without %v",
 			m.Scaler.Method, diag.Scaling)
+	}
+	if m.OneVsRest {
+		return diag.Errorf("a LIBSVM model is one-vs-one: fit without %v", diag.Multiclass.Is("ovr"))
+	}
+	if m.WeightsOnly {
+		m = fromWeights(m)
 	}
 	labels, err := integerLabels(m)
 	if err != nil {
@@ -87,7 +93,7 @@ func coefficientTable(m *trained.Model) (coefficients [][]float64, byClass [][]i
 	classes, factor := max(2, len(m.Classes)), sign(m.Type)*m.TargetScaling().Scale
 	coefficients, byClass = make([][]float64, vectors), make([][]int, classes)
 	owner := make([]int, vectors)
-	for p, pair := range onevsone.Pairs(classes) {
+	for p, pair := range multiclass.Pairs(classes) {
 		sum := m.Expansion.Sums[p]
 		for k, v := range sum.Index {
 			class := pair.First

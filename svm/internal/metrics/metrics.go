@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/integrate"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/svmgpu/svmgpu/svm/internal/onevsone"
+	"github.com/svmgpu/svmgpu/svm/internal/multiclass"
 )
 
 // Errors returns the mean squared error and R². Nil weights are ones. As
@@ -81,7 +81,7 @@ func AUC(classes int, truth []int32, values, weights []float64) (float64, bool) 
 		members[class] = append(members[class], row)
 	}
 	var areas []float64
-	for _, pair := range onevsone.Pairs(classes) {
+	for _, pair := range multiclass.Pairs(classes) {
 		if members[pair.First] == nil || members[pair.Later] == nil {
 			continue
 		}

@@ -7,8 +7,8 @@ import (
 	"github.com/svmgpu/svmgpu/svm/internal/trained"
 )
 
-// Version is the newest version that Read accepts, and the one that Marshal writes.
-const Version = 1
+// Version is the newest version that Read accepts. Marshal writes the oldest that can hold the model.
+const Version = 2
 
 const (
 	formatName = "svmgpu-model"
@@ -31,7 +31,8 @@ type fileHeader struct {
 	Epsilon    *float64     `json:"epsilon,omitempty"`
 	Kernel     kernelHeader `json:"kernel"`
 	trained.Description
-	Vectors vectorsHeader `json:"vectors"`
+	Vectors vectorsHeader  `json:"vectors"`
+	Weights *weightsHeader `json:"weights,omitempty"`
 }
 
 // kernelHeader converts to and from kernel.Func.

@@ -69,6 +69,7 @@ func decode(a *archiveReader, headerText []byte, checkOptions func(*trained.Mode
 	}
 	pairs := m.Functions()
 	m.Expansion.Vectors = getVectors(a, h.Vectors)
+	m.Expansion.Weights, m.WeightsOnly = getWeights(a, h.Weights, m), m.WeightsOnly || h.Vectors.Layout == omitted
 	if !m.Imported {
 		m.Support = getArray[int32](a, "support_indices", h.Vectors.Rows)
 	}
@@ -80,6 +81,10 @@ func decode(a *archiveReader, headerText []byte, checkOptions func(*trained.Mode
 	switch {
 	case a.err != nil:
 		return nil, a.err
+	case m.WeightsOnly && (h.Weights == nil || m.Imported):
+		return nil, errors.New("there are neither support vectors nor weights")
+	case m.OneVsRest && !addsUpTo(m.SupportByClass, len(m.Support)):
+		return nil, errors.New("the classes' support vectors do not add up")
 	case slices.ContainsFunc(m.Support, func(row int32) bool { return row < 0 }):
 		return nil, errors.New("a support index is negative")
 	}
@@ -98,6 +103,15 @@ func decode(a *archiveReader, headerText []byte, checkOptions func(*trained.Mode
 		m.Expansion.Sums[p] = solver.Sum{Index: index[lo:hi], Coef: coef[lo:hi]}
 	}
 	return m, m.CheckFinite()
+}
+
+func addsUpTo(counts []int, total int) bool {
+	for _, count := range counts {
+		if total -= count; count < 0 || total < 0 {
+			return false
+		}
+	}
+	return total == 0
 }
 
 // ascendsBelow reports whether index rises strictly within [0, limit).

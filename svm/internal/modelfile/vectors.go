@@ -13,6 +13,9 @@ type vectorsHeader struct {
 	Columns int    `json:"columns"`
 }
 
+// omitted is the layout of support vectors that a file only counts.
+const omitted = "omitted"
+
 // putVectors adds the support vectors in the layout that they have in memory.
 func putVectors(a *archiveWriter, x dataset.Matrix) vectorsHeader {
 	var h vectorsHeader
@@ -43,6 +46,8 @@ func putVectors(a *archiveWriter, x dataset.Matrix) vectorsHeader {
 func getVectors(a *archiveReader, h vectorsHeader) dataset.Matrix {
 	rows, cols := h.Rows, h.Columns
 	switch {
+	case h.Layout == omitted:
+		return &dataset.Sparse{Cols: cols, Start: []int64{0}}
 	case h.Layout == "sparse":
 		starts, total := getStarts(a, "vector_starts", rows)
 		return &dataset.Sparse{

@@ -20,19 +20,38 @@ func Marshal(m *trained.Model) ([]byte, error) {
 		starts = append(starts, int64(len(index)))
 	}
 
+	vectors, version := m.Expansion.Vectors, 1
+	if omitsVectors(m) {
+		vectors = nil
+	}
+	if vectors == nil || m.OneVsRest || m.WeightsOnly {
+		version = 2
+	}
+
 	var file bytes.Buffer
 	const headerBytes = 1 << 16 // enough for most models, so that the buffer grows once
-	file.Grow(int(m.Expansion.Vectors.Size()) + 4*len(m.Support) + 12*len(index) + 16*len(starts) + headerBytes)
+	size := int64(0)
+	if vectors != nil {
+		size += vectors.Size()
+	}
+	if w := m.Expansion.Weights; w != nil {
+		size += w.Size()
+	}
+	file.Grow(int(size) + 4*len(m.Support) + 12*len(index) + 16*len(starts) + headerBytes)
 	a := &archiveWriter{zip: zip.NewWriter(&file)}
 	header := fileHeader{
-		formatHeader: formatHeader{formatName, Version},
+		formatHeader: formatHeader{formatName, version},
 		Type:         m.Type,
 		C:            m.C,
 		Nu:           m.Nu,
 		Epsilon:      m.Epsilon,
 		Kernel:       kernelHeader(m.Expansion.Kernel),
 		Description:  m.Description,
-		Vectors:      putVectors(a, m.Expansion.Vectors),
+		Vectors:      vectorsHeader{omitted, len(m.Support), m.Schema.Features},
+		Weights:      putWeights(a, m.Expansion.Weights),
+	}
+	if header.WeightsOnly = m.WeightsOnly || vectors == nil; vectors != nil {
+		header.Vectors = putVectors(a, vectors)
 	}
 	if math.IsInf(m.C, 1) {
 		header.C, header.HardMargin = 0, true

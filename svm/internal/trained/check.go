@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/svmgpu/svmgpu/dataset"
+	"github.com/svmgpu/svmgpu/diag"
 	"github.com/svmgpu/svmgpu/internal/kernel"
 	"github.com/svmgpu/svmgpu/internal/numeric"
 	"github.com/svmgpu/svmgpu/svm/internal/calibration"
@@ -31,12 +32,14 @@ func (m *Model) CheckDescription(columns int, checkOptions func(*Model) error) e
 		return errors.New("the target's scale is not positive")
 	case m.Sigmoids != nil && len(m.Sigmoids) != m.Functions():
 		return fmt.Errorf("there are %d sigmoids for %d pairs", len(m.Sigmoids), m.Functions())
+	case m.OneVsRest != m.Scheme().OneVsRest, m.OneVsRest && len(m.SupportByClass) != len(m.Classes), !m.OneVsRest && m.SupportByClass != nil:
+		return errors.New("the classes do not suit one-vs-rest")
 	case m.Marks != nil && (m.Type != OneClass || len(m.Marks) != calibration.DensityMarks):
 		return errors.New("the density marks do not suit the model")
 	case m.Type == OneClass && !slices.Equal(m.Classes, OneClassNames()), m.Type.IsRegressor() && len(m.Classes) > 0:
 		return fmt.Errorf("the classes do not suit %v", m.Type)
 	case m.Type.IsClassifier():
-		if err := CheckClasses(m.Classes); err != nil {
+		if err := CheckClasses(m.Classes, m.OneVsRest); err != nil {
 			return err
 		}
 	}
@@ -69,6 +72,9 @@ func (m *Model) CheckFinite() error {
 	for _, sum := range m.Expansion.Sums {
 		lists = append(lists, sum.Coef)
 	}
+	if w := m.Expansion.Weights; w != nil {
+		lists = append(lists, w.Data)
+	}
 	for _, s := range m.Sigmoids {
 		lists = append(lists, []float64{s.A, s.B})
 	}
@@ -80,16 +86,22 @@ func (m *Model) CheckFinite() error {
 	return nil
 }
 
+// MaxOneVsRestClasses is the most classes that a one-vs-rest model can have.
+const MaxOneVsRestClasses = 100_000
+
 // CheckClasses reports names that cannot be a model's classes.
-func CheckClasses(names []string) error {
+func CheckClasses(names []string, oneVsRest bool) error {
 	switch {
 	case len(names) == 0:
 		return errors.New("there are no classes, and a classifier needs at least two")
 	case len(names) == 1:
 		return fmt.Errorf("there is only one class, %q, and a classifier needs at least two", names[0])
-	case len(names) > dataset.MaxClasses:
+	case len(names) > MaxOneVsRestClasses:
 		return fmt.Errorf("%d classes are over the limit of %d; labels that are measurements call for regression",
-			len(names), dataset.MaxClasses)
+			len(names), MaxOneVsRestClasses)
+	case len(names) > dataset.MaxClasses && !oneVsRest:
+		return diag.Errorf("%d classes are over the limit of %d for pairs of classes, and need %v; labels that are measurements call for regression",
+			len(names), dataset.MaxClasses, diag.Multiclass.Is("ovr"))
 	}
 	for _, name := range names {
 		if !utf8.ValidString(name) {

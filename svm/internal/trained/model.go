@@ -9,7 +9,7 @@ import (
 	"github.com/svmgpu/svmgpu/internal/kernel"
 	"github.com/svmgpu/svmgpu/solver/expansion"
 	"github.com/svmgpu/svmgpu/svm/internal/calibration"
-	"github.com/svmgpu/svmgpu/svm/internal/onevsone"
+	"github.com/svmgpu/svmgpu/svm/internal/multiclass"
 )
 
 // Model is everything that a model file holds.
@@ -18,8 +18,7 @@ type Model struct {
 	C, Nu   float64
 	Epsilon *float64
 	Description
-	// Expansion and Intercepts have a decision function for each pair of classes. A
-	// regression has one.
+	// Expansion and Intercepts have a decision function for each of the Scheme's. A regression has one.
 	Expansion  expansion.Expansion
 	Intercepts []float64
 	Support    []int32 // each support vector's training row
@@ -31,7 +30,17 @@ type Description struct {
 	Schema   dataset.Schema        `json:"schema"`
 	Scaler   dataset.Scaler        `json:"scaler"`
 	Target   *Affine               `json:"target,omitempty"`   // set if the targets were scaled
-	Sigmoids []calibration.Sigmoid `json:"sigmoids,omitempty"` // one for each pair, if calibrated
+	Sigmoids []calibration.Sigmoid `json:"sigmoids,omitempty"` // one for each function, if calibrated
+	// A one-vs-rest model counts each class's support vectors, which its coefficients do not tell.
+	OneVsRest      bool  `json:"one_vs_rest,omitempty"`
+	SupportByClass []int `json:"support_by_class,omitempty"`
+	// WeightsOnly says that a linear model's support vectors cannot give its weights: a file has left them
+	// out, or their terms cancel beyond float64's precision.
+	WeightsOnly bool `json:"weights_only,omitempty"`
+	// These record a linear model's problem, and do not affect prediction.
+	SquaredLoss    bool    `json:"squared_loss,omitempty"`
+	InterceptScale float64 `json:"intercept_scale,omitempty"`
+	NoIntercept    bool    `json:"no_intercept,omitempty"`
 	// An imported model came from LIBSVM, which keeps no C, nu, epsilon or support
 	// indices. Only such a model can have Marks, for one-class probabilities.
 	Imported bool      `json:"imported,omitempty"`
@@ -42,7 +51,10 @@ type Description struct {
 func OneClassNames() []string { return []string{"-1", "1"} }
 
 // Functions returns how many decision functions the model's classes call for.
-func (m *Model) Functions() int { return max(1, onevsone.Count(len(m.Classes))) }
+func (m *Model) Functions() int { return max(1, m.Scheme().Count()) }
+
+// Scheme returns how the model's classes divide into decision functions.
+func (m *Model) Scheme() multiclass.Scheme { return multiclass.NewScheme(len(m.Classes), m.OneVsRest) }
 
 // TargetScaling returns Target, or the identity if there is none.
 func (m *Model) TargetScaling() Affine { return *cmp.Or(m.Target, &Affine{Scale: 1}) }
@@ -65,7 +77,7 @@ type Affine struct {
 func (a Affine) Apply(value float64) float64 { return a.Offset + a.Scale*value }
 
 // Predict writes the prediction for each row.
-func (a Affine) Predict(d onevsone.Decisions, predictions []float64) {
+func (a Affine) Predict(d multiclass.Decisions, predictions []float64) {
 	for r := range d.Rows {
 		predictions[r] = a.Apply(d.Value(0, r))
 	}

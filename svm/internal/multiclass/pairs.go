@@ -1,6 +1,6 @@
-// Package onevsone numbers the pairs of classes of a one-vs-one classifier, and turns
-// their decision values into votes.
-package onevsone
+// Package multiclass divides classification into binary problems, one-vs-one or one-vs-rest, and turns their
+// decision values into classes.
+package multiclass
 
 import "iter"
 
@@ -29,13 +29,4 @@ func Pairs(classes int) iter.Seq2[int, Pair] {
 			}
 		}
 	}
-}
-
-// List returns the pairs in the order of [Pairs].
-func List(classes int) []Pair {
-	list := make([]Pair, Count(classes))
-	for p, pair := range Pairs(classes) {
-		list[p] = pair
-	}
-	return list
 }

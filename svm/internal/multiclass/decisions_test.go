@@ -1,4 +1,4 @@
-package onevsone
+package multiclass
 
 import (
 	"testing"
