@@ -21,6 +21,10 @@ type crossValidation struct {
 	*Tuning
 	splits   []*split // one for each fold
 	positive int      // the class whose F1 is measured, or noClass
+	// judge is given a fold's solved trials.
+	judge func(ctx context.Context, e *engine, batch *dual.Batch, fold int, trials []*trial) error
+	// roundGamma lets foldGamma round, where the folds have one matrix.
+	roundGamma bool
 
 	finished, running int // counts of trials
 	fraction          float64
@@ -29,9 +33,10 @@ type crossValidation struct {
 // trial is one point's fit without one fold.
 type trial struct {
 	*Point
-	fold      int
-	problems  []dual.Problem
-	solutions []dual.Solution
+	point, fold int
+	problems    []dual.Problem
+	solutions   []dual.Solution
+	weightsOnly bool // as in dual.Result
 }
 
 func (t *trial) failed() bool { return t.Err != nil }
@@ -80,9 +85,9 @@ func (v *crossValidation) runFolds(ctx context.Context, o Options, lo, hi int, x
 	var kernels []kernel.Func
 	byKernel := map[kernel.Func][]*trial{}
 	for fold := lo; fold < hi; fold++ {
-		scale := sync.OnceValues(func() (float64, error) { return foldGamma(ctx, e, v.trainingRows(fold), hi-lo > 1) })
+		scale := sync.OnceValues(func() (float64, error) { return foldGamma(ctx, e, v.trainingRows(fold), v.roundGamma && fitted == nil) })
 		for p := range v.Points {
-			t := &trial{Point: &v.Points[p], fold: fold}
+			t := &trial{Point: &v.Points[p], point: p, fold: fold}
 			var f kernel.Func
 			if !t.failed() {
 				t.problems, t.Err = v.splits[fold].problems(t.Options)
@@ -155,7 +160,7 @@ func (v *crossValidation) attempt(ctx context.Context, e *engine, f kernel.Func,
 	byFold, rest := make([][]*trial, len(v.splits)), result.Solutions
 	for _, t := range trials {
 		solutions := rest[:len(t.problems)]
-		t.solutions, rest = solutions, rest[len(solutions):]
+		t.solutions, t.weightsOnly, rest = solutions, result.WeightsOnly, rest[len(solutions):]
 		if outOfTime && !t.converged() {
 			left = append(left, t)
 		} else if err := v.splits[t.fold].normalise(t.Options.Type, solutions); err != nil {
@@ -165,7 +170,7 @@ func (v *crossValidation) attempt(ctx context.Context, e *engine, f kernel.Func,
 		}
 	}
 	for fold, solved := range byFold {
-		if err := v.score(ctx, e, batch, fold, solved); err != nil {
+		if err := v.judge(ctx, e, batch, fold, solved); err != nil {
 			return trials, err
 		}
 	}

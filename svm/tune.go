@@ -123,7 +123,8 @@ func Tune(ctx context.Context, set *dataset.Set, o Options, s Search) (*Tuning, 
 	for _, options := range grid {
 		tuning.Points = append(tuning.Points, Point{Options: options, FoldScores: make([]float64, len(splits))})
 	}
-	v := &crossValidation{Tuning: tuning, splits: splits}
+	v := &crossValidation{Tuning: tuning, splits: splits, roundGamma: true}
+	v.judge = v.score
 	if v.positive, err = splits[0].positiveClass(s.Positive); err != nil {
 		return nil, err
 	}

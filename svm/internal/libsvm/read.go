@@ -9,9 +9,7 @@ import (
 
 	"github.com/svmgpu/svmgpu/dataset"
 	"github.com/svmgpu/svmgpu/internal/kernel"
-	"github.com/svmgpu/svmgpu/solver"
 	"github.com/svmgpu/svmgpu/svm/internal/calibration"
-	"github.com/svmgpu/svmgpu/svm/internal/multiclass"
 	"github.com/svmgpu/svmgpu/svm/internal/trained"
 )
 
@@ -51,17 +49,7 @@ func Read(r io.Reader, checkOptions func(*trained.Model) error) (*trained.Model,
 	}
 
 	adoptVectors(m, vectors)
-	m.Expansion.Sums = make([]solver.Sum, m.Functions())
-	for p, pair := range multiclass.Pairs(len(counts)) {
-		sum := &m.Expansion.Sums[p]
-		for _, class := range []int{pair.First, pair.Later} {
-			for v := starts[class]; v < starts[class+1]; v++ {
-				if coef := coefficients[v][coefficientColumn(class, pair)]; coef != 0 {
-					sum.Index, sum.Coef = append(sum.Index, int32(v)), append(sum.Coef, sign(m.Type)*coef)
-				}
-			}
-		}
-	}
+	fillSums(m, starts, func(v, column int) float64 { return coefficients[v][column] })
 	if err := m.CheckDescription(vectors.Cols, checkOptions); err != nil {
 		return nil, err
 	}

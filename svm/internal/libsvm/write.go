@@ -127,12 +127,9 @@ func writeHeader(m *trained.Model, out *bufio.Writer, labels []int32, byClass []
 			fmt.Fprintln(out, parameter.name, parameter.value)
 		}
 	}
-	var rho, probA, probB []float64
-	for _, intercept := range m.Intercepts {
-		rho = append(rho, -sign(m.Type)*m.TargetScaling().Apply(intercept))
-	}
-	for _, s := range m.Sigmoids {
-		probA, probB = append(probA, s.A), append(probB, -s.B)
+	rho, probA, probB := pairValues(m)
+	for p, intercept := range rho {
+		rho[p] = -intercept
 	}
 	var counts []int
 	for _, vectors := range byClass[:len(labels)] {
