@@ -5,6 +5,7 @@ MAKEFLAGS += --no-print-directory
 .DELETE_ON_ERROR:
 .PHONY: build test test-race test-portable test-arm64 demo bench clean
 .PHONY: dist dist-cpu dist-cuda test-install
+.PHONY: wheel wheel-files test-python
 .PHONY: cuda build-cuda fatbin emulator gpu-bundle
 .PHONY: test-cuda test-cards test-driver test-emulator test-import test-mutants
 .PHONY: generate check-generated check-sass lint
@@ -58,8 +59,8 @@ clean:
 # CUDA
 
 CUDA_HOME ?= $(patsubst %/bin/nvcc,%,$(or $(shell command -v nvcc),/usr/local/cuda))
-CUDA_HEADER = $(or $(firstword $(wildcard $(CUDA_HOME)/include/cuda.h \
-	$(CUDA_HOME)/targets/*/include/cuda.h)),$(error no cuda.h under $(CUDA_HOME); set CUDA_HOME))
+FOUND_HEADER = $(firstword $(wildcard $(CUDA_HOME)/include/cuda.h $(CUDA_HOME)/targets/*/include/cuda.h))
+CUDA_HEADER = $(or $(FOUND_HEADER),$(error no cuda.h under $(CUDA_HOME); set CUDA_HOME))
 CUDA_INCLUDES = -I$(CURDIR)/internal/driver -I$(dir $(CUDA_HEADER))
 CGO = CGO_ENABLED=1 CGO_CFLAGS="-O2 $(CUDA_INCLUDES)" CGO_LDFLAGS=-L$(CURDIR)/internal/driver
 
@@ -81,8 +82,8 @@ cuda: fatbin
 build-cuda:
 	$(CGO) go build -tags cuda -o build/svmgpu ./cmd/svmgpu
 
-gpu-bundle: fatbin $(MNIST)
-	$(CGO) scripts/gpu-bundle.sh build/gpu-bundle $(MNIST)
+gpu-bundle: fatbin wheel $(MNIST)
+	$(CGO) scripts/gpu-bundle.sh build/gpu-bundle $(MNIST) build/dist/svmgpu-*.whl
 
 # Go's test cache does not know which driver ran a test.
 CUDA_TEST = $(CGO) go test -count=1 -tags cuda
@@ -131,14 +132,42 @@ dist: dist-cpu
 	$(MAKE) dist-cuda
 
 dist-cpu:
-	rm -rf build/dist
+	rm -f build/dist/svmgpu-v*
 	CGO_ENABLED=0 scripts/dist.sh build/dist $(PLATFORMS)
 
 dist-cuda:
 	$(CGO) scripts/dist.sh build/dist cuda
 
 test-install: dist $(MNIST) test-import
-	scripts/test-install.sh build/dist $(MNIST)
+	scripts/test-install.sh build/dist $(MNIST) $(PYTHON)
+
+# Python
+
+PYTHON := python3
+MACHINE = $(shell uname -m)
+# zig links against a glibc of our choice. Any other compiler needs one as new as the builder's.
+# gorgonia.org/cu asks for /usr/include, which must not come before zig's own headers.
+ZIG = $(shell command -v zig)
+GLIBC = $(if $(ZIG),2.28,$(lastword $(shell getconf GNU_LIBC_VERSION)))
+
+wheel:
+	rm -rf build/wheel build/dist/svmgpu-*.whl
+	$(if $(ZIG),CC="zig cc -target $(MACHINE)-linux-gnu.$(GLIBC) -idirafter /usr/include") \
+		WHEEL_PLATFORM=manylinux_$(subst .,_,$(GLIBC))_$(MACHINE) \
+		$(PYTHON) -m pip wheel --quiet --no-build-isolation --no-deps --wheel-dir build/dist .
+
+# setup.py calls this, with the folders PACKAGE and BIN.
+WHEEL_GO = $(if $(FOUND_HEADER),$(CGO) GOFLAGS="$(GOFLAGS) -tags=cuda",CGO_ENABLED=1)
+
+wheel-files:
+	$(if $(FOUND_HEADER),,@echo "no cuda.h under $(CUDA_HOME): building the CPU backend alone" >&2)
+	$(WHEEL_GO) go build -trimpath -ldflags "-s -w" -buildmode c-shared -o $(PACKAGE)/libsvmgpu.so ./cmd/libsvmgpu
+	rm $(PACKAGE)/libsvmgpu.h
+	$(WHEEL_GO) go build -trimpath -ldflags "-s -w" -o $(BIN)/svmgpu ./cmd/svmgpu
+	$(WHEEL_GO) scripts/notices.sh ./cmd/libsvmgpu ./cmd/svmgpu >$(PACKAGE)/THIRD_PARTY_NOTICES.txt
+
+test-python: wheel emulator
+	scripts/test-python.sh $(PYTHON) build/dist/svmgpu-*.whl build/emulator $(PYTEST_FLAGS)
 
 # Checks
 
@@ -159,4 +188,4 @@ lint:
 	git ls-files '*.sh' .ci/run | xargs shellcheck
 	ruff check
 	ruff format --check
-	git ls-files '*.py' | xargs -r mypy
+	git ls-files '*.py' ':!python/tests' | xargs mypy

@@ -3,9 +3,9 @@
 #
 # Checks and measures svmgpu on this machine's GPU, and saves each step's result in OUTDIR.
 #
-# Default steps: devices conformance headline teams rows benchmark search sanitizer
+# Default steps: devices conformance headline teams rows benchmark linear python search sanitizer
 # On request:    cpu peers covtype million eight_million
-# TIME_FACTOR=N multiplies every time limit, and PYTHON names a Python that has the peers.
+# TIME_FACTOR=N multiplies every time limit, and PYTHON names a Python with the peers and PyTorch.
 # WORKLOADS and PEERS are lists for bench's --only and --peers, and DATA is a folder of more data.
 #
 # shellcheck disable=SC2329 # Steps are called by name.
@@ -27,16 +27,16 @@ limit() {
 step_devices() {
   cat "$bundle/commit"
   limit 5 nvidia-smi
-  limit 10 "$bundle/svmgpu" devices
+  limit 10 "$svmgpu" devices
 }
 
 step_conformance() {
-  limit 40 "$bundle/gpu.test" -test.v | grep -v '^=== '
+  limit 40 "$scratch/gpu.test" -test.v | grep -v '^=== '
 }
 
 # Usage: bench SECONDS RESULT_NAME FLAG...
 bench() {
-  limit "$1" "$scratch/bench" --svmgpu "$bundle/svmgpu" --data "$bundle/data" --data "${DATA:-.}" \
+  limit "$1" "$scratch/bench" --svmgpu "$svmgpu" --data "$bundle/data" --data "${DATA:-.}" \
     --stages --json "$out/$2.json" "${@:3}"
 }
 
@@ -47,6 +47,17 @@ step_headline() { on_gpu 20 headline --only mnist-rbf --repeat 5; }
 
 step_benchmark() { on_gpu 90 benchmark --only "$workloads"; }
 
+step_linear() { on_gpu 60 linear --only '*-linear'; }
+
+step_python() {
+  if ! limit 30 "$python" -c 'import sklearn, torch'; then
+    echo "$python needs scikit-learn and PyTorch"
+    return "$skipped"
+  fi
+  limit 20 "$python" -m pip install --quiet --no-index --no-deps --target "$scratch/site" "$bundle"/svmgpu-*.whl &&
+    PYTHONPATH=$scratch/site limit 60 "$python" "$bundle/check_python_gpu.py"
+}
+
 step_search() { on_gpu 30 search --only search-500; }
 
 step_cpu() { bench 600 cpu --only "$workloads" --backends cpu --peers none; }
@@ -54,7 +65,7 @@ step_cpu() { bench 600 cpu --only "$workloads" --backends cpu --peers none; }
 step_covtype() { on_gpu 120 covtype --only 'covtype-*'; }
 
 step_rows() {
-  limit 15 "$bundle/gpu.test" -test.run '^$' -test.bench KernelRows -test.benchtime 20x || return
+  limit 15 "$scratch/gpu.test" -test.run '^$' -test.bench KernelRows -test.benchtime 20x || return
   if limit 10 "$python" -c 'import cupy' 2>/dev/null; then
     limit 20 "$python" "$bundle/cublas_rows.py"
   else
@@ -62,7 +73,7 @@ step_rows() {
   fi
 }
 
-step_teams() { limit 15 "$bundle/gpu.test" -test.run '^$' -test.bench Teams -test.benchtime 2x; }
+step_teams() { limit 15 "$scratch/gpu.test" -test.run '^$' -test.bench Teams -test.benchtime 2x; }
 
 step_peers() {
   bench 7200 peers --only "$workloads" --python "$python" \
@@ -87,7 +98,7 @@ step_eight_million() { grown 500 eight-million 8100000; }
 sanitize() {
   local report status
   report=$(limit 100 compute-sanitizer --tool "$1" --error-exitcode 1 --print-limit 20 \
-    "$bundle/gpu.test" -test.short -test.run "$2" 2>&1)
+    "$scratch/gpu.test" -test.short -test.run "$2" 2>&1)
   status=$?
   printf '== %s %s\n%s\n' "$1" "$2" "$report" >>"$out/sanitizer.txt"
   echo "$1 $2: ${report##*$'\n'} (at $SECONDS s)"
@@ -109,7 +120,7 @@ step_sanitizer() {
     echo "compute-sanitizer refuses this device"
     return "$skipped"
   fi
-  for variant in $("$bundle/gpu.test" -test.v -test.run 'TestConformance/(float|tensor)/none' |
+  for variant in $("$scratch/gpu.test" -test.v -test.run 'TestConformance/(float|tensor)/none' |
     sed -n 's|^=== RUN *TestConformance/||p'); do
     sanitize racecheck "TestConformance/^$variant\$/(sums|rounds|teams)/rounds" &
     checks+=($!)
@@ -127,14 +138,19 @@ usage() {
 out=$1
 shift
 if (($# == 0)); then
-  set -- devices conformance headline teams rows benchmark search sanitizer
+  set -- devices conformance headline teams rows benchmark linear python search sanitizer
   deadline=$((295 * factor))
 fi
 for step; do declare -F "step_$step" >/dev/null || usage; done
 bundle=$(dirname "$(realpath "$0")")
 mkdir -p "$out" && scratch=$(mktemp -d) || exit
 trap 'rm -rf "$scratch"' EXIT
-gzip -dc "$bundle/bench.gz" >"$scratch/bench" && chmod +x "$scratch/bench" || exit
+for program in bench gpu.test; do
+  gzip -dc "$bundle/$program.gz" >"$scratch/$program" && chmod +x "$scratch/$program" || exit
+done
+"$python" -m zipfile --extract "$bundle"/svmgpu-*.whl "$scratch/wheel" || exit
+svmgpu=$(echo "$scratch"/wheel/svmgpu-*.data/scripts/svmgpu)
+chmod +x "$svmgpu" || exit
 
 status=0
 for step; do

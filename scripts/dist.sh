@@ -27,6 +27,7 @@ for target in "${@:2}"; do
   name=svmgpu-$version-${platform/\//-}$suffix
   cp -r "$work/common" "$work/$name"
   GOOS=${platform%/*} GOARCH=${platform#*/} build -tags "$tags" -o "$work/$name/"
+  GOOS=${platform%/*} GOARCH=${platform#*/} scripts/notices.sh -tags "$tags" ./cmd/svmgpu >"$work/$name/THIRD_PARTY_NOTICES.txt"
   if [[ $platform == windows/* ]]; then
     (cd "$work" && zip -qr - "$name") >"$out/$name.zip"
   else
@@ -36,4 +37,4 @@ for target in "${@:2}"; do
 done
 
 cd "$out"
-sha256sum svmgpu-* >SHA256SUMS
+sha256sum svmgpu-v* >SHA256SUMS

@@ -1,12 +1,13 @@
 #!/usr/bin/env bash
-# Usage: test-install.sh DIST_DIR MNIST_DIR
+# Usage: test-install.sh DIST_DIR MNIST_DIR PYTHON
 #
 # Installs svmgpu outside the checkout, from each archive for this platform and with go install
-# from the last commit's git URL. Each copy must know its version, and train MNIST.
+# and pip from the last commit's git URL. Each copy must know its version, and train MNIST.
 set -euo pipefail
 
 dist=$(realpath "$1")
 mnist=$(realpath "$2")
+python=$(command -v "$3")
 checkout=$PWD
 commit=$(git rev-parse HEAD)
 module=$(go list -m)
@@ -30,6 +31,7 @@ for archive in "$dist"/svmgpu-*-"$(go env GOOS)-$(go env GOARCH)"*.tar.gz; do
   echo "== $name"
   tar -xzf "$archive"
   bash -c 'source "$1" && complete -p svmgpu' - "$name/completion/svmgpu.bash"
+  grep -q gonum "$name/THIRD_PARTY_NOTICES.txt"
   try "$name/svmgpu"
 done
 
@@ -40,3 +42,10 @@ GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0="url.file://$checkout.insteadOf" GIT_CONFIG_
   GOMODCACHE=$home/modules GOBIN=$home/bin CGO_ENABLED=0 \
   go install -modcacherw -trimpath "$module/cmd/svmgpu@$commit"
 try bin/svmgpu
+
+echo "== pip install, with no cuda.h"
+"$python" -m venv --system-site-packages --without-pip venv
+CUDA_HOME=$home MAKEFLAGS='' venv/bin/python -m pip install --quiet --no-index --no-build-isolation "git+file://$checkout@$commit"
+venv/bin/python -c 'import svmgpu; assert svmgpu.SVC().fit([[0], [1]], [0, 1]).predict([[2]]) == 1'
+venv/bin/svmgpu --version | grep -F '(cpu)'
+try venv/bin/svmgpu
