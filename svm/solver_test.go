@@ -87,3 +87,21 @@ func TestTheRecipeStartsAHardMarginFromZero(t *testing.T) {
 	require.Zero(t, objectives[0])
 	require.InDelta(t, -0.5, report.Objective, 1e-3)
 }
+
+// With 1,500 rows of two features, too many variables are free on the way for the active-set method.
+func TestSMOFinishesThroughALowRankFactor(t *testing.T) {
+	for _, kind := range []svm.Type{svm.CSVC, svm.EpsilonSVR} {
+		set := shape{rows: 1500, cols: 2, largest: 1}.generate(kind == svm.EpsilonSVR)
+		_, got := fit(t, set, svm.Options{Type: kind, Kernel: svm.Poly, Degree: 2, Gamma: 1, Coef0: 1, C: 1e5})
+		require.Less(t, got.Work.Steps, int64(300_000))
+
+		// (x·y + 1)² is the dot product of these features, and one that the intercept stands for.
+		mapped := &dataset.Dense[float64]{Rows: 1500, Cols: 5}
+		for i := range mapped.Rows {
+			x := set.X.Row(i, nil).Value
+			mapped.Data = append(mapped.Data, x[0]*x[0], x[1]*x[1], math.Sqrt2*x[0]*x[1], math.Sqrt2*x[0], math.Sqrt2*x[1])
+		}
+		_, want := fit(t, &dataset.Set{X: mapped, Labels: set.Labels}, svm.Options{Type: kind, Kernel: svm.Linear, C: 1e5})
+		require.InEpsilon(t, want.Objective, got.Objective, 1e-5)
+	}
+}

@@ -1,6 +1,7 @@
 package linalg_test
 
 import (
+	"math"
 	"math/rand/v2"
 	"testing"
 
@@ -45,4 +46,22 @@ func TestASumOfOuterProductsIsSolved(t *testing.T) {
 		s.Solve(product.RawVector().Data)
 		require.InDeltaSlice(t, x, product.RawVector().Data, 1e-10)
 	}
+}
+
+func TestALowRankFactorGivesItsMatrixOrNothing(t *testing.T) {
+	const n = 40
+	at := func(i int) float64 { return math.Exp(float64(i)/4) - 3 } // over many orders of magnitude
+	cubic := func(i, j int) float64 {
+		base := at(i)*at(j) + 1
+		return base * base * base
+	}
+	factor := linalg.LowRankFactor(t.Context(), 2, n, 10, cubic)
+	require.Equal(t, 4, factor.Cols)
+	for i := range n {
+		for j := range i + 1 {
+			require.InDelta(t, cubic(i, j), floats.Dot(factor.Row(i, nil).Value, factor.Row(j, nil).Value), 1e-12*math.Sqrt(cubic(i, i)*cubic(j, j)))
+		}
+	}
+	require.Nil(t, linalg.LowRankFactor(t.Context(), 2, n, 3, cubic))
+	require.Nil(t, linalg.LowRankFactor(t.Context(), 2, n, n, func(i, j int) float64 { return math.Tanh(at(i)*at(j) + 1) }))
 }

@@ -2,6 +2,7 @@ package activeset
 
 import (
 	"math"
+	"slices"
 
 	"github.com/svmgpu/svmgpu/internal/shortlist"
 	"github.com/svmgpu/svmgpu/solver/dual"
@@ -15,7 +16,8 @@ const (
 )
 
 // WorkingSet returns the free variables, and the others that violate KKT most or come nearest to it.
-func WorkingSet(s *dual.State) (set []int) {
+// Unless allFree is set, the free ones too must earn their places by their violations.
+func WorkingSet(s *dual.State, allFree bool) (set []int) {
 	var lists [2][2]shortlist.List // by side, and then I_up and I_low
 	for side := range s.Sides() {
 		for direction := range 2 {
@@ -23,7 +25,7 @@ func WorkingSet(s *dual.State) (set []int) {
 		}
 	}
 	for v, g := range s.Gradient {
-		if s.Free(v) {
+		if allFree && s.Free(v) {
 			set = append(set, v)
 			continue
 		}
@@ -41,7 +43,10 @@ func WorkingSet(s *dual.State) (set []int) {
 			}
 		}
 	}
-	return set
+	if !allFree { // A free variable may be on both lists.
+		slices.Sort(set)
+	}
+	return slices.Compact(set)
 }
 
 // Restrict returns the problem of a working set, with the state's other variables fixed. k(i, j),

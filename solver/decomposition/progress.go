@@ -20,7 +20,7 @@ func (s *solve) report(ctx context.Context, w wave, iteration int, fraction floa
 	var standings []dual.Standing
 	for _, m := range w {
 		if gap := m.status.Gap(); m.begun {
-			standings = append(standings, dual.Standing{State: m.State, Gap: gap, Goal: m.Goal, Fraction: max(fraction, dual.Fraction(m.firstGap, gap, m.Goal))})
+			standings = append(standings, dual.Standing{State: m.State, Gap: gap, Solved: gap < m.Goal, Fraction: max(fraction, dual.Fraction(m.firstGap, gap, m.Goal))})
 		}
 	}
 	s.tracker.Report(s.result.Work.Rounds, iteration, standings)

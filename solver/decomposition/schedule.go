@@ -58,6 +58,8 @@ type newtonSchedule struct {
 	newtonRounds int     // since the gap last halved; zero while SMO has the problem
 	newtonGap    float64 // the gap then
 	newtonFailed bool
+	// rank, if positive, is that of a sample's kernel matrix. It moves to usedRank once that has been factorised.
+	nextRankTest, rank, usedRank int
 }
 
 func (s *schedule) begin(status device.Status) {

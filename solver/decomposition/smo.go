@@ -104,6 +104,9 @@ func (s *solve) iterate(ctx context.Context, whole, w wave, method device.Method
 		if err := s.step(ctx, w, tasks); err != nil {
 			return err
 		}
+		if method == device.SMO {
+			s.testRanks(ctx, w)
+		}
 		if round+1 == nextAudit {
 			nextAudit *= 2
 			if err := s.interimAudit(ctx, w); err != nil {

@@ -24,7 +24,8 @@ func NewTracker(settings Settings, problems int) Tracker {
 // Standing is how far one problem has come.
 type Standing struct {
 	*State
-	Gap, Goal, Fraction float64
+	Gap, Fraction float64
+	Solved        bool
 }
 
 // Fraction estimates how much of a solve is done, as its gap falls about geometrically.
@@ -46,7 +47,7 @@ func (t *Tracker) Report(rounds, iteration int, wave []Standing) {
 		done := float64(p.Solved)
 		for _, s := range wave {
 			p.Gap, done = max(p.Gap, s.Gap), done+s.Fraction
-			if s.Gap < s.Goal {
+			if s.Solved {
 				p.Solved++
 			}
 		}

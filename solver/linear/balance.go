@@ -45,3 +45,21 @@ func (m *member) balance(set []variable, sum []float64, excess float64) {
 		}
 	}
 }
+
+// zeroSum gives what is left of Σβ to a free variable. It is far too little to move the weights, but a
+// feature with a large mean would multiply it in a sum of kernel values.
+func (m *member) zeroSum() {
+	if m.solve.Penalised {
+		return
+	}
+	excess := total(m.Beta)
+	for v, beta := range m.Beta {
+		if !m.Free(v) {
+			continue
+		}
+		if least, most := m.solve.limits(m.cost[v]); least < beta-excess && beta-excess < most {
+			m.Beta[v] -= excess
+			return
+		}
+	}
+}

@@ -43,6 +43,7 @@ func (m *member) solution() dual.Solution {
 	if m.stalled() {
 		m.Goal = m.Excused
 	}
+	m.zeroSum()
 	solution := m.Solution(s.batch.Groups, m.pair, m.Tolerance)
 	solution.Converged = m.converged()
 	if s.Penalised || m.penalty > 0 && !solution.Converged {

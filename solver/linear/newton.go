@@ -149,7 +149,8 @@ func (n *newton) predict() (length float64) {
 
 const (
 	// residualShare is the most that the residual may add to a gradient, as a share of the tolerance.
-	residualShare = 1.0 / 8
+	// A factorised step removes nearly all of it, so then there is no reason to leave more than polishedShare.
+	residualShare, polishedShare = 1.0 / 8, 1e-9
 	// sumRounding is the error that rounding explains in the sum, as a share of its terms.
 	sumRounding = 0x1p-42
 	// imbalanceShare is the most that Σβ may be, as a share of Σ|β|. It is far less than a feasible solution may have.
@@ -166,7 +167,11 @@ func (n *newton) measureResidual(share float64) bool {
 	}
 	imbalance, square := math.Abs(n.residual[s.width]), s.longest*s.longest+s.InterceptScale*s.InterceptScale
 	effect := s.longest*floats.Norm(n.residual[:s.width], 2) + imbalance*square
-	return effect <= max(residualShare*n.Goal, share*n.size*square) && (s.Penalised || imbalance <= imbalanceShare*n.size)
+	negligible := residualShare * n.Goal
+	if share == 0 && min(n.free, s.width) <= maxDirect {
+		negligible = polishedShare * n.Goal
+	}
+	return effect <= max(negligible, share*n.size*square) && (s.Penalised || imbalance <= imbalanceShare*n.size)
 }
 
 // refresh computes the sum anew if β has been much larger than it is, so that the rounding of the updates

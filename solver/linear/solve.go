@@ -203,7 +203,7 @@ func (s *solve) outOfTime() bool { return s.MaxTime > 0 && time.Since(s.started)
 func (s *solve) report(wave []*member) {
 	standings := make([]dual.Standing, len(wave))
 	for i, m := range wave {
-		standings[i] = dual.Standing{State: m.State, Gap: m.pair.Gap(), Goal: m.Goal, Fraction: dual.Fraction(m.firstGap, m.pair.Gap(), m.Goal)}
+		standings[i] = dual.Standing{State: m.State, Gap: m.pair.Gap(), Solved: m.converged(), Fraction: dual.Fraction(m.firstGap, m.pair.Gap(), m.Goal)}
 	}
 	s.tracker.Report(s.result.Work.Rounds, s.result.Work.Rounds, standings)
 }

@@ -25,7 +25,7 @@ func (p *path) crossover(ctx context.Context, pinned []float64) {
 	}
 	for range crossoverRounds {
 		trial.updateGradient()
-		set := activeset.WorkingSet(trial.State)
+		set := activeset.WorkingSet(trial.State, true)
 		if p.accept(trial.State); p.solved || len(set) > activeset.MaxSet {
 			return
 		}

@@ -15,7 +15,6 @@ import (
 	"github.com/svmgpu/svmgpu/diag"
 	"github.com/svmgpu/svmgpu/internal/memory"
 	"github.com/svmgpu/svmgpu/internal/parallel"
-	"github.com/svmgpu/svmgpu/solver"
 	"github.com/svmgpu/svmgpu/solver/dual"
 )
 
@@ -36,7 +35,7 @@ const waveBytes = 256 << 20
 // Every solution has converged unless settings.MaxTime ran out. Solutions do not
 // depend on the thread count, and use a problem's start only for its fixed sums.
 func Solve(ctx context.Context, batch *dual.Batch, settings dual.Settings, budget int64) (*dual.Result, error) {
-	s := &solve{Settings: settings, batch: batch, started: time.Now(), timed: ctx}
+	s := &solve{Settings: settings, batch: batch, tracker: dual.NewTracker(settings, len(batch.Problems)), timed: ctx}
 	s.result.Precision, s.result.Arithmetic = "float64", "gonum"
 	budget = memory.Budget(budget)
 	if err := Check(batch, budget); err != nil {
@@ -74,12 +73,10 @@ func admit(sizes []size, budget int64, workers int) int {
 // solve is one call of Solve.
 type solve struct {
 	dual.Settings
-	batch    *dual.Batch
-	started  time.Time
-	timed    context.Context // also ends at MaxTime
-	progress solver.Progress
-	finished solver.TracePoint // of the earlier waves
-	result   dual.Result
+	batch   *dual.Batch
+	timed   context.Context // also ends at MaxTime
+	tracker dual.Tracker
+	result  dual.Result
 }
 
 // solveWave iterates the problems in step, and appends their solutions.
@@ -114,7 +111,7 @@ func (s *solve) solveWave(ctx context.Context, problems []dual.Problem) error {
 		s.result.Work.Rounds++
 		s.result.Work.Steps += int64(len(active))
 		active = slices.DeleteFunc(active, func(p *path) bool { return p.solved })
-		s.report(paths, states)
+		s.report(paths)
 	}
 
 	solutions := make([]dual.Solution, len(paths))
@@ -126,7 +123,8 @@ func (s *solve) solveWave(ctx context.Context, problems []dual.Problem) error {
 		solutions[i] = wholes[i].Solution(s.batch.Groups, wholes[i].ViolatingPair(), paths[i].measureTolerance(states[i]))
 		return err
 	})
-	s.result.Solutions, s.finished = append(s.result.Solutions, solutions...), dual.Trace(s.finished, states)
+	s.result.Solutions = append(s.result.Solutions, solutions...)
+	s.tracker.Finish(states)
 	return err
 }
 
@@ -140,26 +138,15 @@ func (s *solve) each(ctx context.Context, stage string, n int, job func(i, threa
 	return cmp.Or(errs...)
 }
 
-func (s *solve) report(paths []*path, states []*dual.State) {
-	if s.Trace != nil {
-		point := dual.Trace(s.finished, states)
-		point.Iteration, point.Time = s.result.Work.Rounds, time.Since(s.started)
-		s.Trace(point)
-	}
-	if s.Progress == nil {
+func (s *solve) report(paths []*path) {
+	if s.Progress == nil && s.Trace == nil {
 		return
 	}
-	p := &s.progress
-	p.Problems, p.Rounds, p.Solved, p.Gap = len(s.batch.Problems), s.result.Work.Rounds, len(s.result.Solutions), 0
-	done := float64(p.Solved)
-	for _, path := range paths {
-		p.Gap, done = max(p.Gap, gap(path.State)), done+path.fraction()
-		if path.solved {
-			p.Solved++
-		}
+	standings := make([]dual.Standing, len(paths))
+	for i, path := range paths {
+		standings[i] = dual.Standing{State: path.State, Gap: gap(path.State), Fraction: path.fraction(), Solved: path.solved}
 	}
-	p.Fraction = max(p.Fraction, done/float64(p.Problems))
-	s.Progress(*p)
+	s.tracker.Report(s.result.Work.Rounds, s.result.Work.Rounds, standings)
 }
 
 func gap(s *dual.State) float64 {
