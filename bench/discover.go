@@ -92,7 +92,7 @@ func findCommand(ctx context.Context, scratch string) (string, error) {
 
 // addPeers adds the listed peers that python has, and notes all.
 func (s *suite) addPeers(ctx context.Context, list, python string) error {
-	names, err := parseList("--peers", list, "sklearn", "intelex", "cuml", "thundersvm", "numpy", "cvxopt")
+	names, err := parseList("--peers", list, "sklearn", "intelex", "linearsvc", "linearsvc-hinge", "cuml", "thundersvm", "numpy", "cvxopt")
 	if len(names) == 0 {
 		return err
 	}

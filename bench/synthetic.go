@@ -29,6 +29,7 @@ var syntheticSets = map[string]struct {
 	"thousand":   {20_000, clouds{width: 1_000, classes: 2, apart: 1.5}.source},
 	"classes":    {10_000, clouds{width: 768, classes: 20, apart: 3.5}.source},
 	"unequal":    {40_000, clouds{width: 30, classes: 2, apart: 2, firstShare: 0.96}.source},
+	"incomes":    {1_000_000, clouds{width: 3, classes: 2, apart: 1.5, decades: 5}.source},
 	"unscaled":   {10_000, clouds{width: 12, classes: 2, apart: 1.5, decades: 3}.source},
 }
 

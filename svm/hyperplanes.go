@@ -57,7 +57,7 @@ func (m *Model) Hyperplanes() (*Hyperplanes, error) {
 	for p, sum := range m.parts.Expansion.Sums {
 		var w []float64
 		if _, cols := vectors.Dims(); kept == nil {
-			w = linalg.Combine(linalg.RowsOf(vectors, nil), cols, sum.Index, sum.Coef)
+			w = linalg.Combine(make([]float64, cols), linalg.RowsOf(vectors, nil), sum.Index, sum.Coef)
 		} else {
 			w = kept.Function(p)
 		}

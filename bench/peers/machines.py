@@ -56,6 +56,8 @@ class Peer:
     def refusal(self, job: argparse.Namespace) -> str | None:
         if method_of(job) != self.method:
             return f"runs only {self.method}"
+        if job.multiclass == "ovr":
+            return "has no one-vs-rest"
         if self.machine(job.type) is None:
             return f"has no {job.type}"
         if job.command == "tune" and not self.knows_gamma_scale:
@@ -82,9 +84,28 @@ class Peer:
         return self.machine(job.type)(**settings)
 
 
+@dataclass
+class LinearPeer(Peer):
+    """LinearSVC, which is always one-vs-rest and penalises its intercept."""
+
+    loss: str = "squared_hinge"
+
+    def machine(self, svm_type: str) -> Any:
+        return importlib.import_module(self.module).LinearSVC
+
+    def refusal(self, job: argparse.Namespace) -> str | None:
+        suits = job.kernel == "linear" and job.type == "c-svc" and not job.probability
+        return None if suits and method_of(job) == self.method else "runs only linear C-SVC"
+
+    def build(self, job: argparse.Namespace, parameters: dict[str, Any], x: Any) -> Any:
+        return self.machine(job.type)(C=parameters.get("C", 1), loss=self.loss)
+
+
 PEERS = {
     "sklearn": Peer("sklearn", "sklearn.svm", "float64"),
     "intelex": Peer("sklearnex", "sklearnex.svm", "float32"),
+    "linearsvc": LinearPeer("sklearn", "sklearn.svm", "float64"),
+    "linearsvc-hinge": LinearPeer("sklearn", "sklearn.svm", "float64", loss="hinge"),
     "cuml": Peer("cuml", "cuml.svm", "float32"),
     "thundersvm": Peer("thundersvm", "thundersvm", "float32", knows_gamma_scale=False),
     "numpy": Peer("numpy", "recipe", "float64", "the recipe", knows_gamma_scale=False),

@@ -32,7 +32,8 @@ def make_parser() -> argparse.ArgumentParser:
     parser.add_argument("train", type=Path, nargs="?")
     parser.add_argument("--peer", choices=PEERS, required=True)
     parser.add_argument("--type", choices=MACHINES, default="c-svc")
-    parser.add_argument("--solver", choices=["smo", "pgd", "qp"], default="smo")
+    parser.add_argument("--solver", choices=["auto", "smo", "linear", "pgd", "qp"])
+    parser.add_argument("--multiclass", choices=["ovo", "ovr"], default="ovo")
     parser.add_argument("--scale", choices=["none", *SCALERS], default="none")
     parser.add_argument("--classes")
     parser.add_argument("--label-column", type=int, default=0)
@@ -85,7 +86,7 @@ def measure(peer: Peer, job: argparse.Namespace) -> dict[str, Any]:
         "test_rows": test_x.shape[0],
         "fit_seconds": fitted - started,
         "predict_seconds": ended - fitted,
-        "support_vectors": len(np.unique(model.support_)),
+        "support_vectors": len(np.unique(getattr(model, "support_", []))),
         "objective": getattr(model, "objective_", None),
     }
     if job.type.endswith("svr"):

@@ -61,6 +61,8 @@ def load(job: argparse.Namespace, dtype: str) -> list[Samples]:
     paths = [job.train, job.test]
     if "images-idx3" in job.train.name:
         sets = [read_images(path, dtype) for path in paths]
+    elif job.train.suffix == ".npz":
+        sets = [(arrays["X"].astype(dtype), arrays["y"]) for arrays in map(np.load, paths)]
     elif ".csv" in job.train.suffixes:
         sets = [read_table(path, job.label_column, dtype) for path in paths]
     else:

@@ -23,17 +23,12 @@ const (
 // Multiply sets out[f][k] to the dot product of row rows[k] of x and function f's weights. x must be as wide
 // as the weights. A value does not depend on the other rows, or on the threads.
 func Multiply(ctx context.Context, threads int, x dataset.Matrix, rows []int32, w *Weights, out [][]float64) error {
-	grain := numeric.RoundUp(numeric.CeilDiv(TaskProducts, RowLength(x)*w.Functions), Padding)
+	grain := numeric.RoundUp(numeric.CeilDiv(TaskProducts, (RowLength(x)+simd.LeastForVectors)*w.Functions), Padding)
 	reader, scratch := RowsOf(x, nil), make([][]float64, parallel.Workers(threads))
 	return parallel.Ranges(ctx, threads, len(rows), grain, func(worker, lo, hi int) {
 		switch s, isSparse := reader.(sparse); {
 		case w.Functions == 1:
-			for k := lo; k < hi; k++ {
-				if k+Lookahead < hi && rows[k+Lookahead] != rows[k]+Lookahead {
-					reader.Prefetch(rows[k+Lookahead])
-				}
-				out[0][k] = reader.Dot(rows[k], w.Data)
-			}
+			reader.Dots(rows[lo:hi], w.Data, out[0][lo:])
 		case isSparse:
 			s.multiply(rows, lo, hi, w, out)
 		default:

@@ -12,6 +12,8 @@ import (
 type Rows interface {
 	// Dot returns the dot product of row i and w.
 	Dot(i int32, w []float64) float64
+	// Dots sets out[k] to the dot product of row rows[k] and w.
+	Dots(rows []int32, w, out []float64)
 	// Add adds row i to w, so many times.
 	Add(i int32, w []float64, times float64)
 	// Vector returns row i, which may use the buffer.
@@ -71,6 +73,31 @@ func (d *dense[T]) Dot(i int32, w []float64) float64 {
 	return d.kernels.Dot(values, scale, d.centre, w[:d.cols])
 }
 
+func (d *dense[T]) Dots(rows []int32, w, out []float64) {
+	if d.cols >= simd.LeastForVectors {
+		dots(d, rows, w, out)
+		return
+	}
+	centre, w := d.centre[:d.cols], w[:d.cols]
+	for k, i := range rows { // A call for each row would cost more than its arithmetic.
+		values, scale := d.row(i)
+		sum := 0.0
+		for j, weight := range w {
+			sum += (float64(values[j])*scale - centre[j]) * weight
+		}
+		out[k] = sum
+	}
+}
+
+func dots(x Rows, rows []int32, w, out []float64) {
+	for k, i := range rows {
+		if k+Lookahead < len(rows) && rows[k+Lookahead] != i+Lookahead {
+			x.Prefetch(rows[k+Lookahead])
+		}
+		out[k] = x.Dot(i, w)
+	}
+}
+
 func (d *dense[T]) Add(i int32, w []float64, times float64) {
 	values, scale := d.row(i)
 	d.kernels.Add(values, scale, d.centre, w[:d.cols], times)
@@ -107,6 +134,8 @@ func (s sparse) Dot(i int32, w []float64) float64 {
 	index, value := s.row(i)
 	return simd.SparseDot(index, value, w[:s.Cols])
 }
+
+func (s sparse) Dots(rows []int32, w, out []float64) { dots(s, rows, w, out) }
 
 func (s sparse) Add(i int32, w []float64, times float64) {
 	index, value := s.row(i)

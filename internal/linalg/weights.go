@@ -81,11 +81,10 @@ func (w *Weights) packed() []float64 {
 	return w.panels
 }
 
-// Combine returns Σ coef[k] × row index[k].
-func Combine(rows Rows, width int, index []int32, coef []float64) []float64 {
-	w := make([]float64, width)
+// Combine adds Σ coef[k] × row index[k] to w, and returns w.
+func Combine(w []float64, rows Rows, index []int32, coef []float64) []float64 {
 	for k, row := range index {
-		if k+Lookahead < len(index) {
+		if k+Lookahead < len(index) && index[k+Lookahead]-row > 4*Lookahead { // The processor foresees neighbours.
 			rows.Prefetch(index[k+Lookahead])
 		}
 		rows.Add(row, w, coef[k])

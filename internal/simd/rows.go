@@ -13,11 +13,13 @@ type RowKernels[T Stored] struct {
 	Add func(x []T, scale float64, centre, w []float64, times float64)
 }
 
+// LeastForVectors is the length under which calling assembly costs more than it saves.
+const LeastForVectors = 8
+
 // RowKernelsFor returns the fastest kernels for rows of the given length.
 func RowKernelsFor[T Stored](length int) RowKernels[T] {
-	const leastForVectors = 8 // under this, calling assembly costs more than it saves
 	for _, kernels := range vectorRows {
-		if k, ok := kernels.(RowKernels[T]); ok && length >= leastForVectors {
+		if k, ok := kernels.(RowKernels[T]); ok && length >= LeastForVectors {
 			return k
 		}
 	}

@@ -145,18 +145,24 @@ func (s *State) Side(v int) int {
 
 // Support returns Kβ as a sum over rows of the matrix, without its zero terms.
 func (s *State) Support(groups [][]int32) (support solver.Sum) {
-	n, v := s.Rows(groups), 0
+	n, v, count := s.Rows(groups), 0, 0
+	for _, beta := range s.Beta {
+		count += numeric.OneIf(beta != 0)
+	}
+	if count == 0 {
+		return support
+	}
+	// Every term is written and only one that is not zero is kept, as a branch would be mispredicted.
+	index, coef, kept := make([]int32, count+1), make([]float64, count+1), 0
 	for _, g := range s.Groups {
 		for _, row := range groups[g] {
 			beta := s.Beta[v]
 			if s.Doubled {
 				beta += s.Beta[n+v]
 			}
-			if beta != 0 {
-				support.Index, support.Coef = append(support.Index, row), append(support.Coef, beta)
-			}
-			v++
+			index[kept], coef[kept] = row, beta
+			kept, v = kept+numeric.OneIf(beta != 0), v+1
 		}
 	}
-	return support
+	return solver.Sum{Index: index[:kept], Coef: coef[:kept]}
 }

@@ -31,7 +31,7 @@ func (e *Expansion) EvaluateCached(ctx context.Context, threads int, s *dual.Gra
 	if err != nil {
 		return false, err
 	}
-	return true, inBlocks(len(at), len(compact), emit, func(first, count int, values []float64) error {
+	return true, inBlocks(len(at), len(compact), blockRows(len(compact)), emit, func(first, count int, values []float64) error {
 		if err := evaluate(at[first:first+count], values); err != nil {
 			return err
 		}

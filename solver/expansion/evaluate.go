@@ -43,6 +43,8 @@ type Expansion struct {
 // cost of reading the vectors.
 const blockValues, minBlockRows = 1 << 20, 16
 
+func blockRows(sums int) int { return max(minBlockRows, blockValues/max(1, sums)) }
+
 // Evaluator evaluates an expansion on a backend. It packs the vectors on first
 // use, and is safe for concurrent use. One on the CPU needs no Close.
 type Evaluator struct {
@@ -79,7 +81,7 @@ func (e *Evaluator) Evaluate(ctx context.Context, x dataset.Matrix, emit func(fi
 	var packed *packedVectors
 	var rows *operand.Rows
 	least := operand.Int8
-	return inBlocks(n, len(e.expansion.Sums), emit, func(first, count int, values []float64) (err error) {
+	return inBlocks(n, len(e.expansion.Sums), blockRows(len(e.expansion.Sums)), emit, func(first, count int, values []float64) (err error) {
 		if e.expansion.Kernel.Kind == kernel.Precomputed {
 			return e.lookUp(ctx, x, first, count, values)
 		}
@@ -102,8 +104,8 @@ func (e *Evaluator) Evaluate(ctx context.Context, x dataset.Matrix, emit func(fi
 }
 
 // inBlocks computes and emits the sums' values at consecutive blocks of n rows.
-func inBlocks(n, sums int, emit func(first, count int, values []float64), compute func(first, count int, values []float64) error) error {
-	block := min(n, max(minBlockRows, blockValues/max(1, sums)))
+func inBlocks(n, sums, block int, emit func(first, count int, values []float64), compute func(first, count int, values []float64) error) error {
+	block = min(n, block)
 	values := make([]float64, block*sums)
 	for first := 0; first < n; first += block {
 		count := min(block, n-first)

@@ -33,7 +33,7 @@ func (e *Expansion) Collapse(threads int) {
 	}
 	rows, weights := linalg.RowsOf(x, nil), make([][]float64, len(e.Sums))
 	_ = parallel.For(context.Background(), threads, len(e.Sums), func(_, s int) { // never cancelled
-		weights[s] = linalg.Combine(rows, width, e.Sums[s].Index, e.Sums[s].Coef)
+		weights[s] = linalg.Combine(make([]float64, width), rows, e.Sums[s].Index, e.Sums[s].Coef)
 	})
 	e.Weights = linalg.SideBySide(threads, weights)
 	e.Weights.Columns = columns
@@ -49,7 +49,8 @@ func (e *Evaluator) multiply(ctx context.Context, x dataset.Matrix, emit func(fi
 	defer multiplier.Close()
 	n, _ := x.Dims()
 	out := make([][]float64, w.Functions)
-	return inBlocks(n, w.Functions, emit, func(first, count int, values []float64) error {
+	const cachedValues, leastRows = 1 << 15, 4 * linalg.Padding // in a block
+	return inBlocks(n, w.Functions, max(leastRows, cachedValues/w.Functions), emit, func(first, count int, values []float64) error {
 		for f := range out {
 			out[f] = values[f*count:][:count]
 		}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"gonum.org/v1/gonum/floats"
@@ -65,10 +66,12 @@ func (m *member) audit(ctx context.Context, w *workspace, solution *dual.Solutio
 	const probes, parts = 24, 8
 	s := m.solve
 	count := min(parts, 1+len(solution.Rows)*s.length/max(linalg.TaskProducts, 16*s.width))
-	sums := make([][]float64, count)
+	w.sums = linalg.Resize(w.sums, count*s.width)
+	clear(w.sums)
+	sums := slices.Collect(slices.Chunk(w.sums, max(1, s.width)))
 	if err := parallel.For(ctx, w.threads, count, func(_, k int) {
 		lo, hi := k*len(solution.Rows)/count, (k+1)*len(solution.Rows)/count
-		sums[k] = linalg.Combine(s.rows, s.width, solution.Rows[lo:hi], solution.Coef[lo:hi])
+		linalg.Combine(sums[k], s.rows, solution.Rows[lo:hi], solution.Coef[lo:hi])
 	}); err != nil {
 		return err
 	}

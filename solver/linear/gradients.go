@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/svmgpu/svmgpu/internal/linalg"
+	"github.com/svmgpu/svmgpu/internal/memory"
 	"github.com/svmgpu/svmgpu/internal/numeric"
 	"github.com/svmgpu/svmgpu/internal/parallel"
 	"github.com/svmgpu/svmgpu/solver/dual"
@@ -29,7 +30,7 @@ func (s *solve) updateGradients(ctx context.Context, wave []*member) error {
 			}
 			first += len(s.batch.Groups[g])
 		}
-		m.absorb(ctx, w.threads)
+		m.absorb(ctx, w)
 	})
 }
 
@@ -58,7 +59,7 @@ func (s *solve) multiplyShared(ctx context.Context, wave []*member) (alone []boo
 			for i, m := range members {
 				vectors[i] = m.weights[:s.width]
 			}
-			packed, weights = members, linalg.SideBySide(s.Threads, vectors)
+			packed, weights = members, s.sideBySide(vectors)
 		}
 		if err := s.multiplier.Multiply(ctx, rows, weights, out[g]); err != nil {
 			return nil, err
@@ -67,18 +68,40 @@ func (s *solve) multiplyShared(ctx context.Context, wave []*member) (alone []boo
 	return alone, nil
 }
 
+// sideBySide is [linalg.SideBySide] in memory that the next call reuses.
+func (s *solve) sideBySide(vectors [][]float64) *linalg.Weights {
+	if len(vectors) == 1 {
+		return linalg.SideBySide(1, vectors)
+	}
+	size := s.width * len(vectors)
+	if len(s.packed) < size+linalg.Slack {
+		s.packed = memory.Make[float64](size + linalg.Slack)
+	}
+	weights := &linalg.Weights{Width: s.width, Functions: len(vectors), Data: s.packed[:size]}
+	weights.Set(s.Threads, vectors)
+	return weights
+}
+
 // leastSparseSharing is the non-zeros that a group needs for each weight.
 const leastSparseSharing = 16
 
 // absorb turns the products that a pass left in moved into gradients, and measures the gap.
-func (m *member) absorb(ctx context.Context, threads int) {
+func (m *member) absorb(ctx context.Context, w *workspace) {
 	const grain = 1 << 14
 	if n := len(m.moved) / 2; m.Doubled {
 		copy(m.moved[n:], m.moved[:n])
 	}
 	parts := numeric.CeilDiv(len(m.moved), grain)
 	pairs, moves, shift := make([]dual.ViolatingPair, parts), make([]float64, parts), m.intercept()-m.lastIntercept
-	_ = parallel.Ranges(ctx, threads, len(m.moved), grain, func(_, lo, hi int) { // The caller reports a cancellation.
+	var rows []int32
+	var sums [][]float64
+	if m.unadopted {
+		rows, sums = w.rowsOf(m), make([][]float64, parts)
+	}
+	err := parallel.Ranges(ctx, w.threads, len(m.moved), grain, func(_, lo, hi int) {
+		if m.unadopted {
+			sums[lo/grain] = m.adopt(rows, lo, m.moved[lo:hi])
+		}
 		moved, gradient, linear, beta, total := m.moved[lo:hi], m.Gradient[lo:hi], m.Linear[lo:hi], m.Beta[lo:hi], 0.0
 		for v, product := range moved {
 			g := product + linear[v]
@@ -90,6 +113,15 @@ func (m *member) absorb(ctx context.Context, threads int) {
 		}
 		pairs[lo/grain], moves[lo/grain] = m.ViolatingPairOf(lo, hi), total
 	})
+	if err != nil {
+		return // The caller reports it.
+	}
+	for _, sum := range sums {
+		floats.Add(m.sum, sum)
+	}
+	if m.unadopted {
+		m.size = floats.Norm(m.Beta, 1)
+	}
 	for _, pair := range pairs[1:] {
 		pairs[0] = pairs[0].With(pair)
 	}

@@ -48,9 +48,6 @@ func (m *member) newNewton(ctx context.Context, w *workspace, set []variable) *n
 // proximalStep is a round of Newton's method. It stores β.
 func (m *member) proximalStep(ctx context.Context, w *workspace, set []variable) {
 	const easySteps = 5
-	if m.rounds == 0 && m.cold() {
-		m.startFromSamples(ctx, w, set)
-	}
 	n := m.newNewton(ctx, w, set)
 	// With so large a σ, or so small a gap, this round is probably the last, and must be exact.
 	m.settled = n.minimise(m.solve.Squared || m.penalty*m.Goal > m.meanCost || m.pair.Gap() < penaltyGrowth*m.Goal)
@@ -69,12 +66,14 @@ func (m *member) proximalStep(ctx context.Context, w *workspace, set []variable)
 }
 
 // slope returns sᵢ for a variable with the given cost.
-func (n *newton) slope(cost float64) float64 {
-	if n.solve.Squared {
-		return 1 / (1/n.penalty + n.solve.curvature(cost))
+func (f Form) slope(penalty, cost float64) float64 {
+	if f.Squared {
+		return 1 / (1/penalty + f.curvature(cost))
 	}
-	return n.penalty
+	return penalty
 }
+
+func (n *newton) slope(cost float64) float64 { return n.solve.slope(n.penalty, cost) }
 
 // minimise takes Newton steps, and reports whether the residual has vanished. Unless it must be exact, it
 // stops once the function is much nearer to its minimum than β is to β̄ (Rockafellar, 1976).
@@ -186,7 +185,8 @@ func (n *newton) refresh() bool {
 		return false
 	}
 	support := n.Support(n.solve.batch.Groups)
-	copy(n.sum, linalg.Combine(n.rows, n.solve.width, support.Index, support.Coef))
+	clear(n.sum)
+	linalg.Combine(n.sum, n.rows, support.Index, support.Coef)
 	n.sum[n.solve.width], n.travel = total(n.Beta), 0
 	return true
 }

@@ -2,8 +2,8 @@ package linear
 
 import (
 	"context"
-	"slices"
 
+	"github.com/svmgpu/svmgpu/internal/linalg"
 	"github.com/svmgpu/svmgpu/internal/numeric"
 )
 
@@ -19,29 +19,48 @@ func (m *member) canSample(variables int) bool {
 	return variables/sampleStride > leastRows+rowsPerFeature*(m.solve.width+1)
 }
 
-// startFromSamples moves zero weights near to the optimum by Newton's method on ever larger samples of the
-// set, in which each variable stands for several. As the weights' error shrinks, σ grows.
-func (m *member) startFromSamples(ctx context.Context, w *workspace, set []variable) {
+// startFromSamples is the first round of a large problem. It moves zero weights near to the optimum by Newton's
+// method on ever larger samples, in which each variable stands for several. As the weights' error shrinks,
+// σ grows. β stays zero until adopt.
+func (m *member) startFromSamples(ctx context.Context, w *workspace) {
 	const growth = 2.5 // about the square root of the stride
-	var samples [][]variable
-	for larger := set; m.canSample(len(larger)); larger = samples[len(samples)-1] {
-		sample := make([]variable, len(larger)/sampleStride)
-		for i := range sample {
-			sample[i] = larger[i*sampleStride]
-			sample[i].cost *= sampleStride
-		}
-		samples = append(samples, sample)
+	stride, rows := sampleStride, w.rowsOf(m)
+	for m.canSample(len(m.Beta) / stride) {
+		stride *= sampleStride
 	}
-	for _, sample := range slices.Backward(samples) {
+	w.set = linalg.Resize(w.set, len(m.Beta)/sampleStride+1)
+	for ; stride > 1; stride /= sampleStride {
+		sample := w.set[:0]
+		for v := 0; v < len(m.Beta); v += stride {
+			if m.cost[v] != 0 {
+				sample = append(sample, variable{row: rows[v%len(rows)], cost: m.cost[v] * float64(stride), level: -m.Linear[v]})
+			}
+		}
 		n := m.newNewton(ctx, w, sample)
-		n.sum, n.penalty, n.sampled = make([]float64, len(m.sum)), m.penalty*float64(len(set)/len(sample)), true
+		n.sum, n.penalty, n.sampled = make([]float64, len(m.sum)), m.penalty*float64(stride), true
 		n.moveToWeights()
 		n.minimise(false)
 		m.penalty *= growth
 	}
-	if samples != nil {
-		m.newNewton(ctx, w, set).moveToWeights()
+	m.unadopted = true
+}
+
+// adopt gives the variables from lo to hi the best β for weights that came from a sample, and returns their
+// share of the sum. products has their rows' dot products with the weights.
+func (m *member) adopt(rows []int32, lo int, products []float64) (sum []float64) {
+	form, width, intercept := m.solve.Form, m.solve.width, m.intercept()
+	sum = make([]float64, width+1)
+	for k, product := range products {
+		v := lo + k
+		if cost := m.cost[v]; cost != 0 {
+			least, most := form.limits(cost)
+			if m.Beta[v] = min(max(-(product+intercept+m.Linear[v])*form.slope(m.penalty, cost), least), most); m.Beta[v] != 0 {
+				m.rows.Add(rows[v-len(rows)*numeric.OneIf(v >= len(rows))], sum, m.Beta[v])
+				sum[width] += m.Beta[v]
+			}
+		}
 	}
+	return sum
 }
 
 // moveToWeights changes the levels from those of zero weights to those of the member's.

@@ -17,8 +17,9 @@ type schedule struct {
 	passes         int
 	spent, passGap float64
 	// settled says that β is feasible and that the weights are its own, so that the gap means what it should.
-	settled bool
-	expired bool // time ran out
+	settled   bool
+	unadopted bool // the weights are a sample's, and β has yet to follow them
+	expired   bool // time ran out
 
 	firstGap, halvedGap     float64 // the second is the gap when it last halved
 	roundsSince             int     // then
@@ -47,8 +48,11 @@ func (m *member) finished() bool { return m.converged() || m.expired }
 // measured when the gap seems to be under it, or has stopped falling.
 func (m *member) review() {
 	gap := m.pair.Gap()
-	if m.roundsSince++; m.rounds <= 1 || gap <= m.halvedGap/2 && gap > m.Goal/2 {
+	if m.roundsSince++; m.rounds <= 2 || gap <= m.halvedGap/2 && gap > m.Goal/2 {
 		m.halvedGap, m.roundsSince = gap, 0
+	}
+	if m.unadopted { // The next round moves the weights by the sample's error, which the gap does not show.
+		m.unadopted, m.roundsSince = false, 2
 	}
 	if s := m.solve; !s.Absolute && (gap < m.Goal || m.roundsSince > 1) {
 		if measured := m.MeasureTolerance(s.Tol, m.terms(), m.pair); gap < m.Goal || measured.Goal > m.Goal {
@@ -60,6 +64,11 @@ func (m *member) review() {
 
 // optimise runs one round on the member's working set. If time runs out, it leaves β feasible.
 func (m *member) optimise(ctx context.Context, w *workspace) {
+	if m.rounds == 0 && m.penalty > 0 && m.cold() && m.canSample(len(m.Beta)) {
+		m.startFromSamples(ctx, w)
+		m.rounds++
+		return
+	}
 	set := w.chooseSet(m)
 	if m.penalty > 0 {
 		m.proximalStep(ctx, w, set)

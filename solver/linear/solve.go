@@ -52,6 +52,7 @@ type solve struct {
 	longest    float64
 	longestRow int32
 	multiplier device.Multiplier
+	packed     []float64 // the last pass's weights
 	budget     int64
 	workers    []workspace
 	seeds      map[int]*seed // of the problems that others start from; nil until they are solved

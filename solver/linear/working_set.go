@@ -28,6 +28,7 @@ type workspace struct {
 	threads int // that it may use
 	listed  []int32
 	set     []variable
+	sums    []float64
 	parts   []part
 	systems
 }
@@ -65,11 +66,16 @@ func (w *workspace) chooseSet(m *member) []variable {
 	if reach = widening * max(reach, m.Goal/4); m.rounds == 0 {
 		widening, reach = math.Inf(1), math.Inf(1)
 	}
-	if m.rounds == 0 && stride == 1 {
-		w.set = linalg.Resize(w.set, len(m.Beta))
+	limits := func(int) (up, low float64) { return intercept - reach, -intercept - reach }
+	if cap(w.set) < len(m.Beta) && stride == 1 { // Counting costs less than growing.
+		count := 0
+		for range m.Violators(0, len(m.Beta), limits) {
+			count++
+		}
+		w.set = linalg.Resize(w.set, count)
 	}
 	set := w.set[:0]
-	for v := range m.Violators(0, len(m.Beta), func(int) (up, low float64) { return intercept - reach, -intercept - reach }) {
+	for v := range m.Violators(0, len(m.Beta), limits) {
 		beta := m.Beta[v]
 		g, cost := m.Gradient[v]+intercept, m.cost[v]
 		// A variable at zero stays there while its gradient has the sign of its bound, and one at the bound

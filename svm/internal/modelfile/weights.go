@@ -20,10 +20,10 @@ type weightsHeader struct {
 // omitsVectors reports whether a model's file is better without its support vectors: where they are a copy of
 // much data, or are missing already.
 func omitsVectors(m *trained.Model) bool {
-	const smallBytes, perWeightByte = 1 << 20, 2
+	const smallBytes = 1 << 20
 	w := m.Expansion.Weights
 	vectors, _ := m.Expansion.Vectors.Dims()
-	return vectors < len(m.Support) || w != nil && m.Expansion.Vectors.Size() > max(smallBytes, perWeightByte*w.Size()) && !m.Imported
+	return vectors < len(m.Support) || w != nil && m.Expansion.Vectors.Size() > max(smallBytes, w.Size()/2) && !m.Imported
 }
 
 func putWeights(a *archiveWriter, w *linalg.Weights) *weightsHeader {

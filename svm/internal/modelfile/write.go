@@ -13,8 +13,11 @@ import (
 // Marshal returns the bytes of a model's file.
 func Marshal(m *trained.Model) ([]byte, error) {
 	starts := make([]int64, 1, len(m.Intercepts)+1)
-	var index []int32
-	var coef []float64
+	terms := 0
+	for _, sum := range m.Expansion.Sums {
+		terms += len(sum.Index)
+	}
+	index, coef := make([]int32, 0, terms), make([]float64, 0, terms)
 	for _, sum := range m.Expansion.Sums {
 		index, coef = append(index, sum.Index...), append(coef, sum.Coef...)
 		starts = append(starts, int64(len(index)))

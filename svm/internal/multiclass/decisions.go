@@ -1,6 +1,9 @@
 package multiclass
 
-import "github.com/svmgpu/svmgpu/dataset"
+import (
+	"github.com/svmgpu/svmgpu/dataset"
+	"github.com/svmgpu/svmgpu/internal/numeric"
+)
 
 // Decisions holds decision values at consecutive rows. Function p has the value
 // Sums[p*Stride+r] + Intercepts[p] at row r.
@@ -22,6 +25,12 @@ func (d Decisions) Functions(first, count int) Decisions {
 // Vote writes each row's class. A value of zero or more is a vote for its pair's
 // positive class. As in LIBSVM, the lowest class wins a tie.
 func (d Decisions) Vote(classes int, winners []int32) {
+	if classes == 2 {
+		for r, sum := range d.Sums[:d.Rows] {
+			winners[r] = int32(numeric.OneIf(sum+d.Intercepts[0] >= 0))
+		}
+		return
+	}
 	votes := make([]int32, classes*d.Rows)
 	for p, pair := range Pairs(classes) {
 		tally(votes[pair.First*d.Rows:], votes[pair.Later*d.Rows:], d.Sums[p*d.Stride:][:d.Rows], d.Intercepts[p])
