@@ -132,7 +132,7 @@ dist: dist-cpu
 	$(MAKE) dist-cuda
 
 dist-cpu:
-	rm -f build/dist/svmgpu-v*
+	rm -f build/dist/*.tar.gz build/dist/*.zip
 	CGO_ENABLED=0 scripts/dist.sh build/dist $(PLATFORMS)
 
 dist-cuda:

@@ -37,4 +37,5 @@ for target in "${@:2}"; do
 done
 
 cd "$out"
-sha256sum svmgpu-v* >SHA256SUMS
+shopt -s nullglob
+sha256sum svmgpu-*.tar.gz svmgpu-*.zip >SHA256SUMS

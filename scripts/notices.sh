@@ -7,14 +7,14 @@ set -euo pipefail
 # Usage: notices_of NAME FOLDER
 notices_of() {
   local files
-  mapfile -t files < <(find "$2" -type f -iregex '.*/\(licen[cs]e\|copying\|notice\|patents\)[^/]*' \
-    -not -name '*.go' -not -path '*/testdata/*' | LC_ALL=C sort)
+  mapfile -t files < <(find "$2" -type f -not -name '*.go' -not -path '*/testdata/*' -printf '%P\n' |
+    grep -iE '(^|/|_)(licen[cs]e|copying|notice|patents)' | LC_ALL=C sort)
   if ((${#files[@]} == 0)); then
     echo "notices.sh: $1 has no licence file in $2" >&2
     return 1
   fi
   for file in "${files[@]}"; do
-    printf '==== %s: %s ====\n\n%s\n\n' "$1" "${file#"$2"/}" "$(cat "$file")"
+    printf '==== %s: %s ====\n\n%s\n\n' "$1" "$file" "$(cat "$2/$file")"
   done
 }
 
