@@ -163,7 +163,7 @@ wheel-files:
 	$(if $(FOUND_HEADER),,@echo "no cuda.h under $(CUDA_HOME): building the CPU backend alone" >&2)
 	$(WHEEL_GO) go build -trimpath -ldflags "-s -w" -buildmode c-shared -o $(PACKAGE)/libsvmgpu.so ./cmd/libsvmgpu
 	rm $(PACKAGE)/libsvmgpu.h
-	$(WHEEL_GO) go build -trimpath -ldflags "-s -w" -o $(BIN)/svmgpu ./cmd/svmgpu
+	$(WHEEL_GO) go build -buildvcs=auto -trimpath -ldflags "-s -w" -o $(BIN)/svmgpu ./cmd/svmgpu
 	$(WHEEL_GO) scripts/notices.sh ./cmd/libsvmgpu ./cmd/svmgpu >$(PACKAGE)/THIRD_PARTY_NOTICES.txt
 
 test-python: wheel emulator
