@@ -6,7 +6,7 @@ set -euo pipefail
 
 # Usage: notices_of NAME FOLDER
 notices_of() {
-  local files
+  local files file text
   mapfile -t files < <(find "$2" -type f -not -name '*.go' -not -path '*/testdata/*' -printf '%P\n' |
     grep -iE '(^|/|_)(licen[cs]e|copying|notice|patents)' | LC_ALL=C sort)
   if ((${#files[@]} == 0)); then
@@ -14,7 +14,9 @@ notices_of() {
     return 1
   fi
   for file in "${files[@]}"; do
-    printf '==== %s: %s ====\n\n%s\n\n' "$1" "$file" "$(cat "$2/$file")"
+    # The odd old licence is in Latin-1.
+    text=$(iconv -f UTF-8 -t UTF-8 "$2/$file" 2>/dev/null) || text=$(iconv -f LATIN1 -t UTF-8 "$2/$file")
+    printf '==== %s: %s ====\n\n%s\n\n' "$1" "$file" "$text"
   done
 }
 

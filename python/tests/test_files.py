@@ -132,6 +132,6 @@ def test_bad_files(iris, tmp_path):
 
 
 def test_the_package_carries_notices():
-    notices = Path(svmgpu.__file__).with_name("THIRD_PARTY_NOTICES.txt").read_text()
+    notices = Path(svmgpu.__file__).with_name("THIRD_PARTY_NOTICES.txt").read_text("utf-8")
     assert "gonum.org/v1/gonum" in notices
     assert "The Go Authors" in notices
