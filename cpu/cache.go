@@ -39,7 +39,7 @@ type rowCache struct {
 // worthCaching reports whether a kernel value costs more to compute again than to store and fetch.
 func (w *workspace[T]) worthCaching() bool {
 	narrow := w.words(w.rows.Encoding)*view.Size[T]() < minCachedRowBytes
-	return w.format.Layout == operand.Sparse || w.format.Layout == operand.Dense && !narrow
+	return w.format.Layout == operand.Sparse || w.format.Layout == operand.Dense && !narrow && w.near == nil
 }
 
 func (w *workspace[T]) openCache() error {

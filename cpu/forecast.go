@@ -9,9 +9,9 @@ import (
 // Computing dot products on demand is cheapest if few rows become support vectors. If many do, each product
 // is computed two to six times, and it is cheaper to compute the Gram matrix once.
 const (
-	// Costs, in units of multiplying one word of a dense row: to store a value in the Gram matrix, to fetch
-	// one for a problem larger than a working set, and to multiply one entry of a sparse row.
-	storeCost, fetchCost, entryCost = 200, 300, 8
+	// Costs, in units of multiplying one word of a dense row: to store a value in the Gram matrix, and to
+	// multiply one entry of a sparse row.
+	storeCost, entryCost = 200, 8
 	// workPerViolator is the products still to come, as a multiple of the Gram matrix's, if every row
 	// violates the KKT conditions. The forecast scales it by the share of rows that do.
 	workPerViolator = 2.5
@@ -22,6 +22,16 @@ const (
 	minSpent = 0.25
 )
 
+// fetchCost is the cost of fetching a value for a problem larger than a working set.
+// Memory is no faster beside wider vectors, which make words cheaper.
+func (w *workspace[T]) fetchCost() float64 {
+	const wideBytes, wide, narrow = 128, 300, 100 // in a row of a micro-kernel's output, as AVX-512 has; and the costs
+	if w.Columns*view.Size[T]() >= wideBytes {
+		return wide
+	}
+	return narrow
+}
+
 // gramPays forecasts whether the Gram matrix would save more than it costs. It
 // depends on neither the thread count nor the time.
 func (w *workspace[T]) gramPays() bool {
@@ -29,7 +39,7 @@ func (w *workspace[T]) gramPays() bool {
 	for _, members := range w.members {
 		rows += float64(len(members))
 	}
-	if w.gram != nil || w.gramCache == nil || w.format.Layout == operand.Table || rows*rows*float64(view.Size[T]()) > float64(w.cache) {
+	if w.gram != nil || w.near != nil || w.gramCache == nil || w.format.Layout == operand.Table || rows*rows*float64(view.Size[T]()) > float64(w.cache) {
 		return false
 	}
 	cost := float64(w.words(w.rows.Encoding))
@@ -41,7 +51,7 @@ func (w *workspace[T]) gramPays() bool {
 		firstSet := float64(min(len(p.Beta), w.limits.NewVariables))
 		firstSubmatrices += firstSet * firstSet
 		if len(p.Beta) > w.limits.Size {
-			saving = cost - fetchCost
+			saving = cost - w.fetchCost()
 		}
 	}
 	matrix := rows * rows / 2

@@ -63,7 +63,12 @@ func (w *workspace[T]) solveSet(ctx context.Context, s *setSolver[T], c threadRa
 		s.set = append(s.set[:0], task.Members...)
 	} else {
 		s.lists = resize(s.lists, c.threads)
-		if s.set, err = p.pick(ctx, append(s.set[:0], p.kept...), task, s.lists); err != nil {
+		if w.near != nil && task.ViolatorsOnly && len(p.Beta) > w.limits.Size {
+			s.set, err = w.pickNeighbours(ctx, s, p, task)
+		} else {
+			s.set, err = p.pick(ctx, append(s.set[:0], p.kept...), task, nil, s.lists)
+		}
+		if err != nil {
 			return err
 		}
 	}

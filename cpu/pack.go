@@ -39,6 +39,7 @@ type strip[T simd.Float] struct {
 	scales, offsets []T // padded with zeros to a whole panel
 
 	words []T // the dense layout
+	cell  int // in the workspace's nearMap
 
 	// With a Gram matrix: the rows' columns in it, and whether those are consecutive.
 	indices     []int32

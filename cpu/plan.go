@@ -40,7 +40,10 @@ func (w *workspace[T]) planUpdates(ctx context.Context, active []*problem[T]) ([
 		if s.marks == nil {
 			s.marks = make([]mark, w.rows.Count)
 		}
-		updates[i].plan(s.marks, w.blockRows())
+		if updates[i].blockRows = w.blockRows(); w.near != nil {
+			updates[i].listInOrder(s.marks, w.near)
+		}
+		updates[i].plan(s.marks)
 	})
 	if err != nil {
 		return nil, err
@@ -106,9 +109,25 @@ type mark struct {
 	slot    int   // its slot in the cache, plus one
 }
 
+// listInOrder lists the changed rows as missing, with neighbours together, and finds the cells near each block.
+func (u *groupUpdate[T]) listInOrder(marks []mark, near *nearMap) {
+	for i := range u.targets {
+		u.missing = append(u.missing, u.targets[i].changes.Index...)
+	}
+	slices.SortFunc(u.missing, func(a, b int32) int { return int(near.position[a] - near.position[b]) })
+	u.missing = slices.Compact(u.missing)
+	u.cacheable, u.blockRows = make([]bool, len(u.missing)), nearBlockRows
+	for k, row := range u.missing {
+		marks[row].missing = int32(k + 1)
+	}
+	for rows := range slices.Chunk(u.missing, u.blockRows) {
+		u.near = append(u.near, near.around(rows))
+	}
+}
+
 // plan sorts the targets' changes into cache hits and missing rows, and evicts the rows that are no longer
 // free. marks has an entry for every row, and is all zero before and after.
-func (u *groupUpdate[T]) plan(marks []mark, blockRows int) {
+func (u *groupUpdate[T]) plan(marks []mark) {
 	for _, rows := range u.freeRows {
 		for _, row := range rows {
 			marks[row].free = true
@@ -129,7 +148,7 @@ func (u *groupUpdate[T]) plan(marks []mark, blockRows int) {
 				u.missing, u.cacheable = append(u.missing, row), append(u.cacheable, marks[row].free && !t.skipCache)
 				marks[row].missing = int32(len(u.missing))
 			}
-			u.byBlock = addTerm(u.byBlock, blockRows, i, int(marks[row].missing-1), t.changes.Coef[k])
+			u.byBlock = addTerm(u.byBlock, u.blockRows, i, int(marks[row].missing-1), t.changes.Coef[k])
 		}
 		t.hits = u.hits[first:]
 	}

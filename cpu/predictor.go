@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/svmgpu/svmgpu/internal/locality"
 	"github.com/svmgpu/svmgpu/internal/memory"
 	"github.com/svmgpu/svmgpu/internal/operand"
 	"github.com/svmgpu/svmgpu/internal/parallel"
@@ -22,6 +23,8 @@ type predictor[T simd.Float] struct {
 	threads int
 	blocks  []block[T]
 	byBlock [][]targetTerms
+	boxes   []locality.Box // of the blocks, if most of their kernel values are negligible
+	reach   float64
 	scratch sync.Pool
 	gram    *gram[T] // if set, it holds the vectors' products with the rows to be evaluated
 }
@@ -59,15 +62,27 @@ func (p *predictor[T]) pack(ctx context.Context, x *operand.Rows, vectors []int3
 	if err := p.checkMemory(x.Encoding, len(vectors), sums); err != nil {
 		return err
 	}
+	size, place := p.blockRows(), func(index int32) int32 { return index }
+	if p.gram == nil && p.format.Layout == operand.Dense && locality.Pays(x.X, x.Kernel) {
+		const nearSize = 4 * nearBlockRows // trades the boxes' tightness against the cost of comparing them
+		order, places := locality.Order(p.threads, x.X, vectors), make([]int32, len(vectors))
+		for k, position := range order {
+			order[k], places[position] = vectors[position], int32(k)
+		}
+		vectors, size, place = order, nearSize, func(index int32) int32 { return places[index] }
+		p.reach = locality.Reach(x.Kernel, p.format.Precision)
+	}
 	for s, sum := range sums {
 		for k, index := range sum.Index {
-			p.byBlock = addTerm(p.byBlock, p.blockRows(), s, int(index), sum.Coef[k])
+			p.byBlock = addTerm(p.byBlock, size, s, int(place(index)), sum.Coef[k])
 		}
 	}
-	p.blocks = make([]block[T], len(p.byBlock))
+	if p.blocks = make([]block[T], len(p.byBlock)); p.reach > 0 {
+		p.boxes = make([]locality.Box, len(p.blocks))
+	}
 	var words []T
-	each := p.blockRows() * blockStride[T](p.words(x.Encoding))
-	if whole := min(len(p.blocks), len(vectors)/p.blockRows()); p.gram == nil && p.format.Layout == operand.Dense {
+	each := size * blockStride[T](p.words(x.Encoding))
+	if whole := min(len(p.blocks), len(vectors)/size); p.gram == nil && p.format.Layout == operand.Dense {
 		words = memory.Make[T](whole * each)
 	}
 	return parallel.For(ctx, p.threads, len(p.blocks), func(_, b int) {
@@ -75,13 +90,32 @@ func (p *predictor[T]) pack(ctx context.Context, x *operand.Rows, vectors []int3
 		if packer.gram = p.gram; (b+1)*each <= len(words) {
 			p.blocks[b].words = words[b*each:][:each:each]
 		}
-		packer.packBlock(&p.blocks[b], vectors[b*p.blockRows():min((b+1)*p.blockRows(), len(vectors))])
+		rows := vectors[b*size : min((b+1)*size, len(vectors))]
+		if packer.packBlock(&p.blocks[b], rows); p.boxes != nil {
+			_, width := x.X.Dims()
+			p.boxes[b] = locality.Enclose(x.X, rows, width)
+		}
 	})
 }
 
 // Evaluate implements [device.Predictor].
 func (p *predictor[T]) Evaluate(ctx context.Context, x *operand.Rows, first, count int, values []float64) error {
-	return p.evaluate(ctx, x, sequence(first, count), values)
+	at := sequence(first, count)
+	if p.boxes == nil || count <= stripRows {
+		return p.evaluate(ctx, x, at, values)
+	}
+	// Neighbours share a strip, so that its box is far from most blocks'.
+	order, ordered := locality.Order(p.threads, x.X, at), make([]float64, len(values))
+	for k, position := range order {
+		at[k] = int32(first) + position
+	}
+	err := p.evaluate(ctx, x, at, ordered)
+	for start := 0; start < len(values); start += count {
+		for k, position := range order {
+			values[start+int(position)] = ordered[start+k]
+		}
+	}
+	return err
 }
 
 // evaluate computes every sum at the listed rows of x. Threads take a strip of rows each. If there is only
@@ -117,7 +151,14 @@ func (p *predictor[T]) add(ctx context.Context, x *operand.Rows, at []int32, lo,
 		s.buf = x.X.NewBuffer()
 	}
 	s.packStrip(&s.right, at)
+	var box locality.Box
+	if len(p.boxes) > 0 {
+		box = locality.Enclose(x.X, at, len(p.boxes[0]))
+	}
 	for b := lo; b < hi && ctx.Err() == nil; b++ {
+		if box != nil && box.Beyond(p.boxes[b], p.reach) {
+			continue
+		}
 		s.kernelValues(&p.blocks[b], &s.right, s.values, stripRows)
 		for _, t := range p.byBlock[b] {
 			p.accumulate(values[t.target*stride:][:len(at)], s.values, t.terms, s.spare)

@@ -36,8 +36,9 @@ func (p *problem[T]) measure(ctx context.Context, threads int) {
 }
 
 // pick appends to set the most violating variables outside it, as [device.Task] asks.
-// lists has, for each thread, a list for the I_up and one for the I_low of each side.
-func (p *problem[T]) pick(ctx context.Context, set []int32, task device.Task, lists [][4]shortlist.List) ([]int32, error) {
+// lists has, for each thread, a list for the I_up and one for the I_low of each side. If within is
+// not nil, only its variables may join.
+func (p *problem[T]) pick(ctx context.Context, set []int32, task device.Task, within []span, lists [][4]shortlist.List) ([]int32, error) {
 	count := 2 * p.Sides()
 	// With ViolatorsOnly, a variable is left out if it is further than this share of the gap from violating.
 	const nearShare = 0.25
@@ -52,7 +53,7 @@ func (p *problem[T]) pick(ctx context.Context, set []int32, task device.Task, li
 			lists[part][2*side+1].Reset(newVariables/count, bar(p.status.Up[side]))
 		}
 	}
-	err := p.scan(ctx, len(lists), func(part, lo, hi int) {
+	visit := func(part, lo, hi int) {
 		own := lists[part] // a copy, to avoid false sharing
 		for v := range p.Violators(lo, hi, func(side int) (up, low float64) { return own[2*side].Bar, own[2*side+1].Bar }) {
 			side := 2 * p.Side(v)
@@ -65,7 +66,14 @@ func (p *problem[T]) pick(ctx context.Context, set []int32, task device.Task, li
 			}
 		}
 		lists[part] = own
-	})
+	}
+	var err error
+	if within == nil {
+		err = p.scan(ctx, len(lists), visit)
+	}
+	for _, s := range within {
+		visit(0, s.lo, s.hi)
+	}
 	kept := len(set)
 	for l := range count {
 		all := &lists[0][l]

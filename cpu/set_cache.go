@@ -50,15 +50,15 @@ func (s *setCache[T]) save(ctx context.Context, t *submatrix[T], indices []int32
 	// Once the runs average under minMeanRun, after a grace of a few, the rest are copied singly.
 	const minMeanRun, graceRuns = 8, 8
 	const rowsPerTask = 128 // enough copying to repay handing it to a thread
-	type span struct{ from, to, length int }
-	var runs []span
+	type run struct{ from, to, length int }
+	var runs []run
 	singles := 0 // the first position that is copied singly
 	for ; singles < n; singles += runs[len(runs)-1].length {
 		length := 1
 		for singles+length < n && indices[singles+length] == indices[singles]+int32(length) {
 			length++
 		}
-		if runs = append(runs, span{int(indices[singles]), singles, length}); minMeanRun*(len(runs)-graceRuns) > singles {
+		if runs = append(runs, run{int(indices[singles]), singles, length}); minMeanRun*(len(runs)-graceRuns) > singles {
 			runs = runs[:len(runs)-1]
 			break
 		}

@@ -2,6 +2,7 @@ package cpu
 
 import (
 	"context"
+	"slices"
 	"sync/atomic"
 
 	"github.com/svmgpu/svmgpu/internal/numeric"
@@ -61,7 +62,17 @@ func (w *workspace[T]) fillSubmatrix(ctx context.Context, t *submatrix[T], c thr
 	err = parallel.Ranges(ctx, c.threads, size, rows, func(worker, lo, hi int) {
 		s := w.scratchOf(c.first + worker)
 		s.packBlock(&s.left, t.rows[lo:hi])
+		var near cellSet
+		if w.near != nil {
+			near = w.near.around(t.rows[lo:hi])
+		}
 		for k := max(0, lo-old) / stripRows; k < strips; k++ {
+			if columns := t.strips[k].rows; near != nil && !slices.ContainsFunc(columns, func(row int32) bool { return near.has(w.near.cell(row)) }) {
+				for r := lo; r < hi; r++ {
+					clear(t.values[r*t.stride+old+k*stripRows:][:len(columns)])
+				}
+				continue
+			}
 			t.computed.Add(int64((hi - lo) * len(t.strips[k].rows)))
 			s.kernelValues(&s.left, &t.strips[k], t.values[lo*t.stride+old+k*stripRows:], t.stride)
 		}

@@ -51,7 +51,7 @@ func (w *workspace[T]) open(ctx context.Context) error {
 		}
 		w.gramCache.Close()
 	}
-	if err := cmp.Or(w.reserveStrips(padded), w.openCache()); err != nil {
+	if err := cmp.Or(w.mapNeighbours(ctx), w.reserveStrips(padded), w.openCache()); err != nil {
 		return err
 	}
 	return w.packStrips(ctx)

@@ -2,6 +2,7 @@ package cpu
 
 import (
 	"context"
+	"sync/atomic"
 	"time"
 
 	"github.com/svmgpu/svmgpu/internal/numeric"
@@ -19,6 +20,8 @@ type groupUpdate[T simd.Float] struct {
 	cacheable []bool          // for each missing row, whether it should be cached
 	slots     []int           // for each missing row, its new slot or noSlot
 	byBlock   [][]targetTerms // for each block of missing rows, what the targets add from it
+	blockRows int
+	near      []cellSet // for each block, the cells that it affects; nil without a nearMap
 }
 
 // target is a problem that holds the group.
@@ -36,15 +39,14 @@ func (w *workspace[T]) update(ctx context.Context, active []*problem[T]) error {
 		return err
 	}
 	defer w.work.Since("update", time.Now())
-	for _, u := range updates {
-		values := int64(len(u.missing)) * int64(u.count)
-		w.countValues(values)
-		w.demand += values
-	}
+	var values atomic.Int64
 	parts := partitionUpdates(updates, w.threads)
-	return parallel.For(ctx, w.threads, len(parts), func(worker, i int) {
-		w.updateStrips(ctx, w.scratchOf(worker), parts[i].groupUpdate, parts[i].lo, parts[i].hi)
+	err = parallel.For(ctx, w.threads, len(parts), func(worker, i int) {
+		values.Add(w.updateStrips(ctx, w.scratchOf(worker), parts[i].groupUpdate, parts[i].lo, parts[i].hi))
 	})
+	w.countValues(values.Load())
+	w.demand += values.Load()
+	return err
 }
 
 // updateTask is one thread's task: the strips lo to hi of a group.
@@ -73,9 +75,10 @@ func partitionUpdates[T simd.Float](updates []*groupUpdate[T], threads int) (par
 	return parts
 }
 
-// updateStrips updates the gradients of the group's strips lo to hi. The cache hits come first, because a
+// updateStrips updates the gradients of the group's strips lo to hi, and counts the kernel values that it
+// computed. The cache hits come first, because a
 // missing row may overwrite the slot of a hit that has just been evicted.
-func (w *workspace[T]) updateStrips(ctx context.Context, s *scratch[T], u *groupUpdate[T], lo, hi int) {
+func (w *workspace[T]) updateStrips(ctx context.Context, s *scratch[T], u *groupUpdate[T], lo, hi int) (values int64) {
 	add := func(t *target[T], at int, values []T, terms []simd.Term) {
 		count := len(u.strips[at].rows)
 		for first := t.first + at*stripRows; first < len(t.Gradient); first += len(t.rows) { // twice if Doubled
@@ -90,9 +93,16 @@ func (w *workspace[T]) updateStrips(ctx context.Context, s *scratch[T], u *group
 		}
 	}
 	for b := 0; b < len(u.byBlock) && ctx.Err() == nil; b++ {
-		first, end := b*w.blockRows(), min((b+1)*w.blockRows(), len(u.missing))
-		s.packBlock(&s.left, u.missing[first:end])
+		first, end, packed := b*u.blockRows, min((b+1)*u.blockRows, len(u.missing)), false
 		for at := lo; at < hi; at++ {
+			if u.near != nil && !u.near[b].has(u.strips[at].cell) {
+				continue
+			}
+			if !packed {
+				s.packBlock(&s.left, u.missing[first:end])
+				packed = true
+			}
+			values += int64((end - first) * len(u.strips[at].rows))
 			s.kernelValues(&s.left, &u.strips[at], s.values, stripRows)
 			for _, t := range u.byBlock[b] {
 				add(&u.targets[t.target], at, s.values, t.terms)
@@ -104,4 +114,5 @@ func (w *workspace[T]) updateStrips(ctx context.Context, s *scratch[T], u *group
 			}
 		}
 	}
+	return values
 }

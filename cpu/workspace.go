@@ -23,6 +23,7 @@ type workspace[T simd.Float] struct {
 	members   [][]int32 // each group's rows
 	groups    []group[T]
 	strips    []*strip[T] // of all the groups
+	near      *nearMap    // nil unless most kernel values are negligible
 	problems  []*problem[T]
 	arena     arena[T]
 	gram      *gram[T] // nil until it is computed; gramCache owns it

@@ -1,29 +1,40 @@
 package svm
 
 import (
+	"github.com/svmgpu/svmgpu/dataset"
 	"github.com/svmgpu/svmgpu/solver/dual"
 	"github.com/svmgpu/svmgpu/solver/linear"
 )
 
 // choose resolves Auto for a batch. It goes by counts alone, so that equal inputs give equal models.
 func (e *engine) choose(batch *dual.Batch, hard bool) Solver {
-	switch applies := (Options{Type: e.kind, Kernel: batch.Kernel.Kind}).suitsLinearSolver(); {
+	switch {
 	case e.method != Auto:
 		return e.method
-	case e.form != linear.Form{}, applies && !hard && !sharesKernelValues(batch):
+	case e.form != linear.Form{}, e.suitsLinearSolver(batch) && !hard && !suitsGramMatrix(batch):
 		return LinearSolver
 	}
 	return SMO
 }
 
-// sharesKernelValues reports whether a batch is many small problems with long rows. SMO computes a dot product
-// once for them all, and its steps then cost less than a row does.
-func sharesKernelValues(batch *dual.Batch) bool {
-	const manyProblems, fewRows = 16, 500 // that hold an average row, and that an average problem has
+func (e *engine) suitsLinearSolver(batch *dual.Batch) bool {
+	return Options{Type: e.kind, Kernel: batch.Kernel.Kind}.suitsLinearSolver()
+}
+
+// suitsGramMatrix reports whether a batch's rows are few and long, or its problems many and small. SMO then
+// computes each dot product once, and its steps cost less than a row does, however many it needs.
+func suitsGramMatrix(batch *dual.Batch) bool {
+	// The Gram matrix may have so many values for each row of each problem. Sparse products are slower.
+	const denseValues, sparseValues = 750, 100
+	const fewRows = 2048 // in a problem, for which it is one working set
 	rows, features := batch.X.Dims()
 	held := 0
 	for _, p := range batch.Problems {
 		held += p.Rows(batch.Groups)
 	}
-	return held > manyProblems*rows && held < len(batch.Problems)*min(fewRows, 2*features)
+	cheap := rows*rows/2 <= denseValues*held
+	if _, sparse := batch.X.(*dataset.Sparse); sparse {
+		cheap = rows*rows/2 <= sparseValues*held || rows <= fewRows
+	}
+	return cheap && held/len(batch.Problems) <= min(2*features, fewRows)
 }

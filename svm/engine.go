@@ -2,9 +2,11 @@ package svm
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/svmgpu/svmgpu/dataset"
+	"github.com/svmgpu/svmgpu/diag"
 	"github.com/svmgpu/svmgpu/solver"
 	"github.com/svmgpu/svmgpu/solver/decomposition"
 	"github.com/svmgpu/svmgpu/solver/device"
@@ -93,7 +95,15 @@ func (e *engine) solve(ctx context.Context, batch *dual.Batch, hard bool) (_ *du
 		e.gramCache.Close() // which the search for a margin may have filled
 		return qp.Solve(ctx, batch, settings, e.memory)
 	}
-	return decomposition.SMO(ctx, e.backend, batch, settings)
+	started := time.Now()
+	result, err := decomposition.SMO(ctx, e.backend, batch, settings)
+	if _, failed := errors.AsType[*diag.ConvergenceError](err); failed && e.method == Auto && e.suitsLinearSolver(batch) && !e.outOfTime(started) {
+		if e.ran = LinearSolver; settings.MaxTime > 0 { // Weights keep the digits that a sum of kernel values loses.
+			settings.MaxTime = max(1, settings.MaxTime-time.Since(started))
+		}
+		return linear.Solve(ctx, e.backend, batch, settings, e.form)
+	}
+	return result, err
 }
 
 // outOfTime reports whether MaxTime can have ended a solve that began at the given

@@ -131,7 +131,7 @@ func TestTheLinearSolverClosesTheDualityGap(t *testing.T) {
 	}
 	for _, s := range shapes {
 		for _, o := range forms {
-			o.Kernel, o.C, o.Tol = svm.Linear, s.c, 1e-7
+			o.Kernel, o.Solver, o.C, o.Tol = svm.Linear, svm.LinearSolver, s.c, 1e-7
 			if s.rows > 2000 && s.nonZeros > 0 && (testing.Short() || o.Loss == svm.Hinge && !o.NoIntercept) { // These take seconds.
 				continue
 			}
@@ -139,7 +139,6 @@ func TestTheLinearSolverClosesTheDualityGap(t *testing.T) {
 				t.Parallel()
 				set := s.generate(o.Type == svm.EpsilonSVR)
 				model, report := fit(t, set, o)
-				require.Equal(t, svm.LinearSolver, report.Solver)
 				require.True(t, report.Converged)
 				require.Zero(t, report.Work.KernelValues)
 				primal, dual := objectives(t, set, model, o)
@@ -185,8 +184,8 @@ func TestWarmStartsLeaveTheLinearSolversScores(t *testing.T) {
 func TestALinearModelDoesNotDependOnTheThreads(t *testing.T) {
 	for _, s := range []shape{{rows: 40000, cols: 4, largest: 100}, shapes[5]} {
 		set := s.generate(false)
-		one, _ := fit(t, set, svm.Options{Kernel: svm.Linear, Probability: true, Threads: 1})
-		three, _ := fit(t, set, svm.Options{Kernel: svm.Linear, Probability: true, Threads: 3})
+		one, _ := fit(t, set, svm.Options{Kernel: svm.Linear, Solver: svm.LinearSolver, Probability: true, Threads: 1})
+		three, _ := fit(t, set, svm.Options{Kernel: svm.Linear, Solver: svm.LinearSolver, Probability: true, Threads: 3})
 		require.Equal(t, marshal(t, one), marshal(t, three))
 	}
 }
@@ -217,7 +216,7 @@ func TestALargeLinearModelIsSavedAsWeights(t *testing.T) {
 func TestWeightsIgnoreColumnsThatTheyLack(t *testing.T) {
 	for _, s := range []shape{shapes[5], shapes[8]} {
 		set := s.generate(false)
-		model, _ := fit(t, set, svm.Options{Kernel: svm.Linear})
+		model, _ := fit(t, set, svm.Options{Kernel: svm.Linear, Solver: svm.LinearSolver})
 		row := func(cols int, index ...int32) dataset.Matrix {
 			return &dataset.Sparse{Rows: 1, Cols: cols, Start: []int64{0, int64(len(index))}, Index: index, Value: []float64{1, 7}[:len(index)]}
 		}
@@ -234,6 +233,10 @@ func TestATimeLimitLeavesAFeasibleLinearModel(t *testing.T) {
 		require.True(t, report.OutOfTime)
 		primal, dual := objectives(t, set, model, o)
 		require.Greater(t, primal, dual)
+		require.InDelta(t, -dual, report.Objective, 1e-6*math.Abs(dual))
+		var text bytes.Buffer
+		require.NoError(t, model.WriteLIBSVM(&text))
+		require.InDeltaSlice(t, outputs(t, model, set.X), outputs(t, mustRead(t, text.Bytes()), set.X), 1e-3)
 	}
 }
 
@@ -249,4 +252,21 @@ func TestLinearOptionsAreRefusedElsewhere(t *testing.T) {
 	} {
 		require.ErrorContains(t, o.Validate(), want, fmt.Sprint(o))
 	}
+}
+
+func TestAutoGoesByTheShape(t *testing.T) {
+	for s, want := range map[shape]svm.Solver{shapes[0]: svm.LinearSolver, shapes[2]: svm.SMO, shapes[6]: svm.LinearSolver} {
+		_, report := fit(t, s.generate(false), svm.Options{Kernel: svm.Linear})
+		require.Equal(t, want, report.Solver, s.name)
+	}
+}
+
+func TestTheLinearSolverTakesRowsThatSayNothing(t *testing.T) {
+	o := svm.Options{Kernel: svm.Linear, Solver: svm.LinearSolver}
+	_, report := fit(t, labelled(&dataset.Sparse{Rows: 2, Cols: 1 << 20, Start: make([]int64, 3)}, "a", "b"), o)
+	require.InDelta(t, -2, report.Objective, 1e-6)
+
+	o.Type = svm.EpsilonSVR
+	model, _ := fit(t, labelled(column(2, 2, 2), "7", "7", "7"), o)
+	require.InDeltaSlice(t, []float64{7}, outputs(t, model, column(5)), 1e-9)
 }

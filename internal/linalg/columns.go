@@ -21,7 +21,9 @@ func Compact(x dataset.Matrix) (compact dataset.Matrix, columns []int32) {
 	case !known(x), isSparse && float64(len(s.Value)) >= leastDensity*float64(rows)*float64(cols):
 		return densify(x), nil
 	case isSparse && cols > max(fewColumns, len(s.Index)):
-		columns = append([]int32{}, slices.Compact(slices.Sorted(slices.Values(s.Index)))...)
+		if columns = slices.Compact(slices.Sorted(slices.Values(s.Index))); len(columns) == 0 {
+			columns = []int32{0}
+		}
 		return Restrict(x, len(columns), columns), columns
 	}
 	return x, nil

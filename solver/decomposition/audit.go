@@ -11,6 +11,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/svmgpu/svmgpu/diag"
 	"github.com/svmgpu/svmgpu/internal/operand"
 	"github.com/svmgpu/svmgpu/internal/parallel"
 	"github.com/svmgpu/svmgpu/solver/dual"
@@ -75,9 +76,9 @@ func (s *solve) audit(ctx context.Context, w wave, probes int) (worst float64, e
 		case s.Rows.Precision.Wide() && miss <= m.Rounding && needed <= m.Excused/auditShare:
 			m.Goal, m.leastGoal = needed, needed
 		default:
-			return worst, &inexactError{drift: true, cause: fmt.Errorf(
+			return worst, &inexactError{drift: true, cause: &diag.ConvergenceError{Gap: miss, Tolerance: m.Goal, Err: fmt.Errorf(
 				"gradients are off by %.3g even in %s, against a tolerance of %.3g: scale the features, lower C, or raise the tolerance",
-				miss, s.Rows.Precision.ValueType(), m.Goal)}
+				miss, s.Rows.Precision.ValueType(), m.Goal)}}
 		}
 	}
 	return worst, nil

@@ -9,7 +9,6 @@ import (
 	"github.com/svmgpu/svmgpu/internal/linalg"
 	"github.com/svmgpu/svmgpu/internal/memory"
 	"github.com/svmgpu/svmgpu/internal/operand"
-	"github.com/svmgpu/svmgpu/internal/parallel"
 	"github.com/svmgpu/svmgpu/solver/activeset"
 	"github.com/svmgpu/svmgpu/solver/dual"
 	"github.com/svmgpu/svmgpu/solver/linear"
@@ -26,12 +25,14 @@ const (
 	// The rank is first tested once so many steps for each variable have failed to halve the gap, and again
 	// whenever they have doubled.
 	stepsBeforeRankTest = 10
-	// productsPerStep is about what an SMO step costs, in multiply-adds.
-	productsPerStep = 3600
+	// productsPerVariable is about what an SMO step costs for each variable in the working set, in multiply-adds.
+	productsPerVariable = 3
+	// productsPerCube times the cube of the rank is about what the linear solver's factors cost.
+	productsPerCube = 8
 )
 
-// testRanks looks for a low rank in the members that crawl. It tests a sample of their rows, whose cost is the
-// cube of the rank that it allows, and is no more than that of the steps. So in the end even a full rank will do.
+// testRanks looks for a low rank in the members that crawl. It tests a sample of their rows, for a rank that
+// would cost no more to use than the steps have. So in the end even a full rank will do.
 func (s *solve) testRanks(ctx context.Context, w wave) {
 	for _, m := range w {
 		due := max(m.nextRankTest, minStepsBeforeNewton, stepsBeforeRankTest*m.variables)
@@ -39,7 +40,8 @@ func (s *solve) testRanks(ctx context.Context, w wave) {
 			continue
 		}
 		started, rows := time.Now(), m.RowList(s.batch.Groups)
-		most := min(maxRank, len(rows), int(math.Cbrt(productsPerStep*float64(m.stepsSince))))
+		spent := productsPerVariable * float64(m.status.Kept+activeset.NewVariables) * float64(m.stepsSince)
+		most := min(maxRank, len(rows), 1+int(min(math.Cbrt(spent/productsPerCube), math.Sqrt(spent/float64(len(rows))))))
 		if m.nextRankTest = 2 * m.stepsSince; most == min(maxRank, len(rows)) {
 			m.nextRankTest = math.MaxInt
 		}
@@ -56,7 +58,7 @@ func (s *solve) testRanks(ctx context.Context, w wave) {
 
 // factor returns L for the listed rows, or nil if its rank is over most or it would not fit in memory.
 func (s *solve) factor(ctx context.Context, rows []int32, most int) *dataset.Dense[float64] {
-	if bytes := 8 * float64(len(rows)) * float64(most+linalg.RowLength(s.batch.X)); memory.Check(bytes*float64(parallel.Workers(s.Threads)), memory.Budget(s.backend.HostBudget())) != nil {
+	if bytes := 8 * float64(len(rows)) * float64(most+linalg.RowLength(s.batch.X)); memory.Check(bytes, memory.Budget(s.backend.HostBudget())) != nil {
 		return nil
 	}
 	return linalg.LowRankFactor(ctx, s.Threads, len(rows), most, s.kernelMatrix(rows))
@@ -65,6 +67,8 @@ func (s *solve) factor(ctx context.Context, rows []int32, most int) *dataset.Den
 // solveLowRank returns the optimal β of a member whose sample had a low rank, or nil if all its rows do not.
 func (s *solve) solveLowRank(ctx context.Context, m *member) (beta []float64) {
 	const growth = 2 // of the rank, from a sample to all the rows
+	s.factoring.Lock()
+	defer s.factoring.Unlock()
 	rows := m.RowList(s.batch.Groups)
 	factor := s.factor(ctx, rows, min(growth*m.rank, len(rows)))
 	if factor == nil {

@@ -21,8 +21,10 @@ import (
 // Every solution has converged unless settings.MaxTime ran out; a solve that
 // stalls is an error.
 func SMO(ctx context.Context, backend device.Backend, batch *dual.Batch, settings dual.Settings) (*dual.Result, error) {
-	s := newSolve(backend, batch, settings)
-	return s.run(ctx, func(ctx context.Context, w wave) error { return s.converge(ctx, w, device.SMO) })
+	return inOrder(ctx, batch, settings.Threads, func(ordered *dual.Batch) (*dual.Result, error) {
+		s := newSolve(backend, ordered, settings)
+		return s.run(ctx, func(ctx context.Context, w wave) error { return s.converge(ctx, w, device.SMO) })
+	})
 }
 
 // converge solves a wave, a generation at a time.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/svmgpu/svmgpu/internal/operand"
@@ -23,7 +24,8 @@ type solve struct {
 	workspace device.Workspace
 	started   time.Time
 	tracker   dual.Tracker
-	terms     int // in the solutions so far
+	terms     int        // in the solutions so far
+	factoring sync.Mutex // lets one low-rank factor at a time take memory
 	result    dual.Result
 }
 

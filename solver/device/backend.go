@@ -96,6 +96,7 @@ func (l WorkingSet) ForMethod(method Method) WorkingSet {
 //     Those are divided equally among each side's I_up and I_low, and are the ones that
 //     [dual.Violation] ranks highest. The ranking may be approximate, except for the first of each
 //     list. With ViolatorsOnly, a backend may leave out any that are far from violating the KKT conditions.
+//     Under a narrow kernel, it may then also draw the whole set from around the worst violators.
 //  2. The Method runs on the set until its gap is under Tolerance, or for MaxSteps.
 //  3. Every gradient is brought up to date.
 //  4. The set's free variables are kept, or the Keep newest of them.

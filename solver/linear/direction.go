@@ -16,8 +16,14 @@ import (
 // Newton's direction d solves Hd = −residual. H has a row for each feature, but is the identity plus a
 // term for each free variable. So the system to factorise has the smaller of the two sizes.
 
-// maxDirect is the largest system worth factorising.
-const maxDirect = 2048
+const (
+	// largestSystem is the largest worth factorising.
+	largestSystem = 2048
+	// systemBytes is the memory for each element of one: a factor, two Gram matrices and a Hessian.
+	systemBytes = 4 * 8
+	// Up to narrow features, the Hessian is cheap, and more accurate than the Gram matrix.
+	narrow = 128
+)
 
 // systems holds the matrices that one Newton step leaves for the next.
 type systems struct {
@@ -33,12 +39,11 @@ type systems struct {
 func (s *systems) forget() { s.updates, s.gramIndex = -1, nil }
 
 func (n *newton) findDirection() {
-	const narrow = 128 // features, up to which the Hessian is cheap, and more accurate
 	switch free, width := n.free, n.solve.width; {
-	case width <= narrow || width <= maxDirect && 3*free >= 2*width:
+	case width <= narrow || width <= n.solve.maxDirect && 3*free >= 2*width:
 		n.solveByFeatures()
 		return
-	case free <= maxDirect:
+	case free <= n.solve.maxDirect:
 		n.solveByVariables()
 	default:
 		n.solveIteratively()

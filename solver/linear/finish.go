@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/svmgpu/svmgpu/dataset"
+	"github.com/svmgpu/svmgpu/diag"
 	"github.com/svmgpu/svmgpu/internal/linalg"
 	"github.com/svmgpu/svmgpu/internal/operand"
 	"github.com/svmgpu/svmgpu/internal/parallel"
@@ -47,16 +48,32 @@ func (m *member) solution() dual.Solution {
 	m.zeroSum()
 	solution := m.Solution(s.batch.Groups, m.pair, m.Tolerance)
 	solution.Converged = m.converged()
-	if s.Penalised || m.penalty > 0 && !solution.Converged {
+	m.weightsOnly = !m.settled && !solution.Converged && s.keepWeights // Time ran out before the coefficients caught up.
+	if s.Penalised || m.weightsOnly {
 		solution.Intercept = m.intercept()
 	}
 	if s.Penalised {
 		solution.Objective += solution.Intercept * total(m.Beta) / 2
 	}
+	if m.weightsOnly {
+		solution.Objective = m.objective()
+	}
 	if s.keepWeights {
 		solution.Weights = dataset.Vector{Index: s.columns, Value: m.weights[:s.width]}
 	}
 	return solution
+}
+
+// objective returns the dual objective of β from its own weights, where Newton's method has others.
+func (m *member) objective() float64 {
+	sum, scaled := m.sum[:m.solve.width], m.solve.InterceptScale*total(m.Beta)
+	objective := (floats.Dot(sum, sum)+scaled*scaled)/2 + floats.Dot(m.Beta, m.Linear)
+	for v, beta := range m.Beta {
+		if beta != 0 {
+			objective += beta * beta * m.solve.curvature(m.cost[v]) / 2
+		}
+	}
+	return objective
 }
 
 // audit recomputes some gradients from the stored rows, once with the weights and once with the weights that
@@ -68,7 +85,7 @@ func (m *member) audit(ctx context.Context, w *workspace, solution *dual.Solutio
 	count := min(parts, 1+len(solution.Rows)*s.length/max(linalg.TaskProducts, 16*s.width))
 	w.sums = linalg.Resize(w.sums, count*s.width)
 	clear(w.sums)
-	sums := slices.Collect(slices.Chunk(w.sums, max(1, s.width)))
+	sums := slices.Collect(slices.Chunk(w.sums, s.width))
 	if err := parallel.For(ctx, w.threads, count, func(_, k int) {
 		lo, hi := k*len(solution.Rows)/count, (k+1)*len(solution.Rows)/count
 		linalg.Combine(sums[k], s.rows, solution.Rows[lo:hi], solution.Coef[lo:hi])
@@ -97,7 +114,8 @@ func (m *member) audit(ctx context.Context, w *workspace, solution *dual.Solutio
 	case !s.Penalised && !m.Feasible():
 		return errors.New("the solver's steps broke a constraint of the problem")
 	case !(m.auditError <= allowed):
-		return fmt.Errorf("gradients are off by %.3g, against a tolerance of %.3g: scale the features, lower C, or raise the tolerance", m.auditError, m.Goal)
+		return &diag.ConvergenceError{Gap: m.auditError, Tolerance: m.Goal, Err: fmt.Errorf(
+			"gradients are off by %.3g, against a tolerance of %.3g: scale the features, lower C, or raise the tolerance", m.auditError, m.Goal)}
 	}
 	return nil
 }

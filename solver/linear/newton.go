@@ -167,7 +167,7 @@ func (n *newton) measureResidual(share float64) bool {
 	imbalance, square := math.Abs(n.residual[s.width]), s.longest*s.longest+s.InterceptScale*s.InterceptScale
 	effect := s.longest*floats.Norm(n.residual[:s.width], 2) + imbalance*square
 	negligible := residualShare * n.Goal
-	if share == 0 && min(n.free, s.width) <= maxDirect {
+	if share == 0 && min(n.free, s.width) <= s.maxDirect {
 		negligible = polishedShare * n.Goal
 	}
 	return effect <= max(negligible, share*n.size*square) && (s.Penalised || imbalance <= imbalanceShare*n.size)

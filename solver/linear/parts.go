@@ -31,11 +31,11 @@ type part struct {
 
 // divide cuts the set into parts, each large enough to outweigh adding up its vectors and its Hessian.
 func (n *newton) divide() {
-	const mostParts, perWeight, hessianBytes = 16, 16, 64 << 20
+	const mostParts, perWeight = 16, 16
 	s := n.solve
 	count := min(mostParts, len(n.set)*(s.length+rowOverhead)/max(4*linalg.TaskProducts, perWeight*s.width))
-	if s.width <= maxDirect {
-		count = min(count, hessianBytes/(8*(s.width+1)*(s.width+1)))
+	if s.width <= s.maxDirect {
+		count = min(count, s.maxDirect*s.maxDirect/((s.width+1)*(s.width+1)))
 	}
 	count = max(1, count)
 	n.parts = slices.Grow(n.parts[:0], count)[:count]

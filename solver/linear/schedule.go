@@ -39,7 +39,7 @@ func (m *member) cold() bool { return m.Pending.Index == nil }
 func (m *member) stalled() bool { return m.roundsSince > stallRounds }
 
 func (m *member) converged() bool {
-	return m.settled && (m.pair.Gap() < m.Goal || m.stalled() && m.pair.Gap() < m.Excused)
+	return m.settled && m.pair.Gap() < m.Goal || m.stalled() && m.pair.Gap() < m.Excused // The audit judges the second.
 }
 
 func (m *member) finished() bool { return m.converged() || m.expired }
@@ -77,7 +77,10 @@ func (m *member) optimise(ctx context.Context, w *workspace) {
 	}
 	if m.expired = m.solve.outOfTime(); m.expired && !m.settled {
 		m.balance(set, m.sum, m.sum[m.solve.width])
-		m.store(set)
+		if m.store(set); !m.solve.keepWeights { // Then the model is its coefficients, whose weights these are.
+			copy(m.weights, m.sum)
+			m.weights[m.solve.width] *= m.solve.InterceptScale * m.solve.InterceptScale
+		}
 	}
 	m.rounds++
 }
@@ -93,7 +96,7 @@ func (m *member) suitsNewton() bool {
 	} else if width <= fewFeatures {
 		return true
 	}
-	return width <= maxDirect && rows >= rowsPerFeature*width
+	return width <= m.solve.maxDirect && rows >= rowsPerFeature*width
 }
 
 // newtonCost estimates the multiply-adds, at the pace of coordinate descent's, that Newton's method needs
@@ -105,7 +108,7 @@ func (m *member) newtonCost(size, free int) float64 {
 		iterations      = 100    // of conjugate gradients, in a step
 	)
 	length, order := float64(m.solve.length), float64(min(free, m.solve.width))
-	if order > maxDirect {
+	if order > float64(m.solve.maxDirect) {
 		return steps * (float64(size) + iterations*float64(free)) * length
 	}
 	forming := float64(free) * length * order / 2

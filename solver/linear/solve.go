@@ -53,9 +53,11 @@ type solve struct {
 	longestRow int32
 	multiplier device.Multiplier
 	packed     []float64 // the last pass's weights
-	budget     int64
-	workers    []workspace
-	seeds      map[int]*seed // of the problems that others start from; nil until they are solved
+	// maxDirect is the largest system to factorise, and concurrent how many workspaces fit in memory.
+	maxDirect, concurrent int
+	budget                int64
+	workers               []workspace
+	seeds                 map[int]*seed // of the problems that others start from; nil until they are solved
 
 	terms       int // in the solutions so far
 	keepWeights bool
@@ -96,6 +98,7 @@ func (s *solve) prepare(ctx context.Context, backend device.Backend) (err error)
 	_, s.width = s.x.Dims()
 	s.rows, s.length = linalg.RowsOf(s.x, nil), linalg.RowLength(s.x)
 	s.workers = make([]workspace, parallel.Workers(s.Threads))
+	s.maxDirect = min(largestSystem, int(math.Sqrt(float64(s.budget/2/systemBytes))))
 	s.result.Solutions = make([]dual.Solution, len(s.batch.Problems))
 	s.keepWeights = 8*float64(s.width)*float64(len(s.batch.Problems)) <= float64(min(max(smallWave, 4*s.x.Size()), s.budget/2))
 	if err := s.findLongest(ctx); err != nil {
@@ -138,12 +141,15 @@ const smallWave = 32 << 20
 // but beyond a few dozen that gains little.
 func (s *solve) admit(problems []int) (count int, err error) {
 	room := min(s.budget/2, max(smallWave, s.x.Size()/2))
+	s.concurrent = len(s.workers)
 	for _, p := range problems {
 		variables := int64(s.batch.Problems[p].Variables(s.batch.Groups))
 		size := memberBytesPerVariable*variables + 8*int64(s.width)
 		if err := memory.Check(float64(size+workspaceBytesPerVariable*variables), s.budget); err != nil {
 			return 0, fmt.Errorf("a problem of %d variables %w", variables, err)
 		}
+		order := min(int64(s.maxDirect), int64(s.width)+1, max(variables, narrow))
+		s.concurrent = int(min(int64(s.concurrent), max(1, s.budget/2/(workspaceBytesPerVariable*variables+systemBytes*order*order))))
 		if room -= size; room < 0 && count > 0 {
 			break
 		}
@@ -193,8 +199,8 @@ func (s *solve) round(ctx context.Context, wave []*member) error {
 
 // each calls do for every member, with a workspace that has the member's share of the threads.
 func (s *solve) each(ctx context.Context, wave []*member, do func(*member, *workspace)) error {
-	return parallel.For(ctx, s.Threads, len(wave), func(worker, i int) {
-		s.workers[worker].threads = numeric.CeilDiv(len(s.workers), len(wave))
+	return parallel.For(ctx, s.concurrent, len(wave), func(worker, i int) {
+		s.workers[worker].threads = numeric.CeilDiv(len(s.workers), min(s.concurrent, len(wave)))
 		do(wave[i], &s.workers[worker])
 	})
 }

@@ -58,6 +58,9 @@ func (m *member) start(ctx context.Context) {
 	if s.Penalised {
 		m.weights[s.width] = s.InterceptScale * s.InterceptScale * total(m.Beta)
 	}
+	if m.cold() && m.firstGap < m.Goal {
+		return
+	}
 	if m.suitsNewton() || seed != nil && seed.weights != nil {
 		m.switchToNewton()
 	}
