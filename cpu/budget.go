@@ -31,7 +31,7 @@ func (v *variant[T]) divideMemory(rows *operand.Rows, room int64) shares {
 	}
 	threads := int(min(int64(v.Threads), max(1, eighth/(v.scratchBytes(rows.Encoding)+int64(rows.Count*view.Size[mark]())))))
 	return shares{
-		limits:      device.WorkingSet{Size: size, NewVariables: min(minNewVariables, size/4)},
+		limits:      device.WorkingSet{Size: size, NewVariables: min(minNewVariables, size/4), FullSetLimit: min(minNewVariables, size)},
 		threads:     threads,
 		submatrices: int(min(int64(threads), max(1, eighth/submatrixBytes(size)))),
 		states:      2 * eighth,

@@ -46,12 +46,15 @@ func (w *workspace[T]) gramPays() bool {
 	if w.format.Layout == operand.Sparse {
 		cost *= entryCost
 	}
-	saving := cost
+	// Without the matrix, small groups' rows are packed again for a few products each.
+	const packCost = 64 // of a row, in its products
+	repacked := cost * (1 + packCost*float64(len(w.members))/rows)
+	saving := repacked
 	for _, p := range w.problems {
 		firstSet := float64(min(len(p.Beta), w.limits.NewVariables))
 		firstSubmatrices += firstSet * firstSet
 		if len(p.Beta) > w.limits.Size {
-			saving = cost - w.fetchCost()
+			saving = repacked - w.fetchCost()
 		}
 	}
 	matrix := rows * rows / 2

@@ -20,6 +20,8 @@ type setSolver[T simd.Float] struct {
 	submatrix submatrix[T]
 	smo       smo[T]
 	descent   descent[T]
+	terms     []simd.Term // scratch for updateFromSubmatrix
+	sums      []float64
 	demand    int64            // this solver's part of workspace.demand
 	spent     [3]time.Duration // in selection, submatrices and steps
 }
@@ -87,7 +89,11 @@ func (w *workspace[T]) solveSet(ctx context.Context, s *setSolver[T], c threadRa
 		p.status.Steps, beta = s.descent.run(task), s.descent.Beta
 	}
 	solved := time.Now()
-	indices := p.commit(s.set, beta, task.Keep)
+	whole := len(s.set) == len(p.Beta) && task.Method == device.SMO
+	if whole {
+		w.updateFromSubmatrix(s, p, beta, w.scratchOf(c.first).spare)
+	}
+	indices := p.commit(s.set, beta, task.Keep, !whole)
 	if p.saved, p.skipCache = nil, task.SkipCache; !task.SkipCache {
 		p.saved, err = w.setCaches[0].save(ctx, &s.submatrix, indices, c.threads)
 	}
@@ -116,15 +122,18 @@ func (w *workspace[T]) recordStages(elapsed time.Duration) {
 	}
 }
 
-// commit stores the working set's new β, lists the changes, and keeps up to keep of the newest free variables
-// for the next round. It returns the kept variables' indices in the set.
-func (p *problem[T]) commit(set []int32, beta []float64, keep int) (indices []int32) {
-	p.changes = solver.Sum{Index: make([]int32, 0, len(set)), Coef: make([]float64, 0, len(set))}
+// commit stores the working set's new β, lists the changes if asked to, and keeps up to keep of the newest
+// free variables for the next round. It returns the kept variables' indices in the set.
+func (p *problem[T]) commit(set []int32, beta []float64, keep int, listChanges bool) (indices []int32) {
+	if p.changes, p.status.Changed = (solver.Sum{}), 0; listChanges {
+		p.changes = solver.Sum{Index: make([]int32, 0, len(set)), Coef: make([]float64, 0, len(set))}
+	}
 	indices = make([]int32, 0, len(set))
 	for index, v := range set {
 		if change := beta[index] - p.Beta[v]; change != 0 {
-			p.changes.Index, p.changes.Coef = append(p.changes.Index, p.row(v)), append(p.changes.Coef, change)
-			p.Beta[v] = beta[index]
+			if p.Beta[v], p.status.Changed = beta[index], p.status.Changed+1; listChanges {
+				p.changes.Index, p.changes.Coef = append(p.changes.Index, p.row(v)), append(p.changes.Coef, change)
+			}
 		}
 		p.taken[v] = false
 		if p.Free(int(v)) {
@@ -137,6 +146,6 @@ func (p *problem[T]) commit(set []int32, beta []float64, keep int) (indices []in
 	for _, index := range indices {
 		p.kept, p.taken[set[index]] = append(p.kept, set[index]), true
 	}
-	p.status.Changed, p.status.Kept = len(p.changes.Index), len(p.kept)
+	p.status.Kept = len(p.kept)
 	return indices
 }

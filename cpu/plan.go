@@ -16,7 +16,7 @@ func (w *workspace[T]) planUpdates(ctx context.Context, active []*problem[T]) ([
 	var updates []*groupUpdate[T]
 	byGroup := make([]*groupUpdate[T], len(w.groups))
 	// Problems with similar groups change many of the same rows, which stay in L2 if they go together.
-	active = slices.Clone(active)
+	active = slices.DeleteFunc(slices.Clone(active), func(p *problem[T]) bool { return len(p.changes.Index) == 0 && len(p.kept) == 0 })
 	slices.SortStableFunc(active, func(a, b *problem[T]) int { return cmp.Compare(a.meanGroup, b.meanGroup) })
 	for _, p := range active {
 		first := 0

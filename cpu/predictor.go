@@ -9,6 +9,7 @@ import (
 
 	"github.com/svmgpu/svmgpu/internal/locality"
 	"github.com/svmgpu/svmgpu/internal/memory"
+	"github.com/svmgpu/svmgpu/internal/numeric"
 	"github.com/svmgpu/svmgpu/internal/operand"
 	"github.com/svmgpu/svmgpu/internal/parallel"
 	"github.com/svmgpu/svmgpu/internal/simd"
@@ -20,13 +21,14 @@ import (
 // predictor holds an expansion's vectors as blocks, and the sums' terms by block.
 type predictor[T simd.Float] struct {
 	*variant[T]
-	threads int
-	blocks  []block[T]
-	byBlock [][]targetTerms
-	boxes   []locality.Box // of the blocks, if most of their kernel values are negligible
-	reach   float64
-	scratch sync.Pool
-	gram    *gram[T] // if set, it holds the vectors' products with the rows to be evaluated
+	threads         int
+	blocks          []block[T]
+	byBlock         [][]targetTerms
+	bySum           [][]simd.Term  // in place of byBlock, if there are many sums
+	boxes           []locality.Box // of the blocks, if most of their kernel values are negligible
+	reach           float64
+	scratch, tables sync.Pool
+	gram            *gram[T] // if set, it holds the vectors' products with the rows to be evaluated
 }
 
 // Predict implements [device.Variant].
@@ -63,7 +65,8 @@ func (p *predictor[T]) pack(ctx context.Context, x *operand.Rows, vectors []int3
 		return err
 	}
 	size, place := p.blockRows(), func(index int32) int32 { return index }
-	if p.gram == nil && p.format.Layout == operand.Dense && locality.Pays(x.X, x.Kernel) {
+	many := len(sums) >= manySums && len(vectors) <= len(sums)
+	if !many && p.gram == nil && p.format.Layout == operand.Dense && locality.Pays(x.X, x.Kernel) {
 		const nearSize = 4 * nearBlockRows // trades the boxes' tightness against the cost of comparing them
 		order, places := locality.Order(p.threads, x.X, vectors), make([]int32, len(vectors))
 		for k, position := range order {
@@ -73,11 +76,22 @@ func (p *predictor[T]) pack(ctx context.Context, x *operand.Rows, vectors []int3
 		p.reach = locality.Reach(x.Kernel, p.format.Precision)
 	}
 	for s, sum := range sums {
+		if many {
+			terms := make([]simd.Term, len(sum.Index))
+			for k, index := range sum.Index {
+				terms[k] = simd.Term{Offset: int(index) * stripRows, Weight: sum.Coef[k]}
+			}
+			p.bySum = append(p.bySum, terms)
+			continue
+		}
 		for k, index := range sum.Index {
 			p.byBlock = addTerm(p.byBlock, size, s, int(place(index)), sum.Coef[k])
 		}
 	}
-	if p.blocks = make([]block[T], len(p.byBlock)); p.reach > 0 {
+	if p.blocks = make([]block[T], len(p.byBlock)); many {
+		p.blocks = make([]block[T], numeric.CeilDiv(len(vectors), size))
+	}
+	if p.reach > 0 {
 		p.boxes = make([]locality.Box, len(p.blocks))
 	}
 	var words []T
@@ -123,7 +137,9 @@ func (p *predictor[T]) Evaluate(ctx context.Context, x *operand.Rows, first, cou
 func (p *predictor[T]) evaluate(ctx context.Context, x *operand.Rows, at []int32, values []float64) error {
 	// Each part packs the strip again and has its own copy of values, so these limit that overhead.
 	const mostParts, leastBlocks, mostValues = 8, 4, 1 << 14
-	clear(values)
+	if clear(values); p.bySum != nil {
+		return p.evaluateMany(ctx, x, at, values)
+	}
 	parts := min(mostParts, len(p.blocks)/leastBlocks)
 	if len(at) > stripRows || len(values) > mostValues || parts < 2 {
 		return parallel.Ranges(ctx, p.threads, len(at), stripRows, func(_, lo, hi int) {
@@ -143,14 +159,7 @@ func (p *predictor[T]) evaluate(ctx context.Context, x *operand.Rows, at []int32
 // add evaluates the terms of blocks lo to hi at the listed rows of x, at most stripRows of them. It adds sum
 // s at row at[r] to values[s*stride+r].
 func (p *predictor[T]) add(ctx context.Context, x *operand.Rows, at []int32, lo, hi int, values []float64, stride int) {
-	s, _ := p.scratch.Get().(*scratch[T])
-	if s == nil {
-		s = p.newScratch(x)
-	}
-	if s.rows, s.gram = x, p.gram; p.packing == reals {
-		s.buf = x.X.NewBuffer()
-	}
-	s.packStrip(&s.right, at)
+	s := p.scratchFor(x, at)
 	var box locality.Box
 	if len(p.boxes) > 0 {
 		box = locality.Enclose(x.X, at, len(p.boxes[0]))
@@ -166,6 +175,19 @@ func (p *predictor[T]) add(ctx context.Context, x *operand.Rows, at []int32, lo,
 	}
 	s.rows = nil
 	p.scratch.Put(s)
+}
+
+// scratchFor returns scratch from the pool, with the listed rows of x packed as its strip.
+func (p *predictor[T]) scratchFor(x *operand.Rows, at []int32) *scratch[T] {
+	s, _ := p.scratch.Get().(*scratch[T])
+	if s == nil {
+		s = p.newScratch(x)
+	}
+	if s.rows, s.gram = x, p.gram; p.packing == reals {
+		s.buf = x.X.NewBuffer()
+	}
+	s.packStrip(&s.right, at)
+	return s
 }
 
 func (p *predictor[T]) Close() {}

@@ -2,6 +2,7 @@ package cpu
 
 import (
 	"context"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -34,6 +35,9 @@ type target[T simd.Float] struct {
 // update adds K × the changes to the problems' gradients. It goes group by group,
 // so that each kernel value is computed once for all of them.
 func (w *workspace[T]) update(ctx context.Context, active []*problem[T]) error {
+	if !slices.ContainsFunc(active, func(p *problem[T]) bool { return len(p.changes.Index) > 0 }) {
+		return nil
+	}
 	updates, err := w.planUpdates(ctx, active)
 	if err != nil {
 		return err
@@ -115,4 +119,22 @@ func (w *workspace[T]) updateStrips(ctx context.Context, s *scratch[T], u *group
 		}
 	}
 	return values
+}
+
+// updateFromSubmatrix is update for a problem that is its own working set, and so has all its kernel values at
+// hand. beta is the set's new β.
+func (w *workspace[T]) updateFromSubmatrix(s *setSolver[T], p *problem[T], beta, spare []float64) {
+	s.terms, s.sums = s.terms[:0], resize(s.sums, len(s.set))
+	for index, v := range s.set {
+		if change := beta[index] - p.Beta[v]; change != 0 {
+			s.terms = append(s.terms, simd.Term{Offset: index * s.submatrix.stride, Weight: change})
+		}
+	}
+	clear(s.sums)
+	for first := 0; first < len(s.set); first += stripRows {
+		w.accumulate(s.sums[first:min(first+stripRows, len(s.set))], s.submatrix.values[first:], s.terms, spare)
+	}
+	for index, v := range s.set {
+		p.Gradient[v] += s.sums[index]
+	}
 }

@@ -95,3 +95,20 @@ func TestScoreMatchesLabelsByValue(t *testing.T) {
 		require.ErrorContains(t, err, want)
 	}
 }
+
+// 95 classes make enough pairs for the threads to share the sums, and not the rows.
+func TestManyPairsAreTheirTwoClassModels(t *testing.T) {
+	const classes = 95
+	set, o := blobs(3*classes, classes), svm.Options{Gamma: 9, C: 5, Tol: 1e-6}
+	model, _ := fit(t, set, o)
+	got := decide(t, model, set.X)
+	for p, pair := range model.Pairs() {
+		if p%500 != 0 {
+			continue
+		}
+		alone, _ := fit(t, set.Take(rowsWhere(3*classes, func(row int) bool { return row%classes == pair.First || row%classes == pair.Later })), o)
+		for row, want := range outputs(t, alone, set.X) {
+			require.InDelta(t, want, got.Values.Row(row, nil).Value[p], 1e-4)
+		}
+	}
+}

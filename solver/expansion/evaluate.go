@@ -39,11 +39,11 @@ type Expansion struct {
 	Weights *linalg.Weights
 }
 
-// A block of results holds blockValues, or 8 MiB, but at least minBlockRows, over which to spread the
+// A block of results holds blockValues, or 8 MiB, in a multiple of minBlockRows, over which to spread the
 // cost of reading the vectors.
-const blockValues, minBlockRows = 1 << 20, 16
+const blockValues, minBlockRows = 1 << 20, 32
 
-func blockRows(sums int) int { return max(minBlockRows, blockValues/max(1, sums)) }
+func blockRows(sums int) int { return max(1, blockValues/max(1, sums)/minBlockRows) * minBlockRows }
 
 // Evaluator evaluates an expansion on a backend. It packs the vectors on first
 // use, and is safe for concurrent use. One on the CPU needs no Close.
@@ -81,7 +81,11 @@ func (e *Evaluator) Evaluate(ctx context.Context, x dataset.Matrix, emit func(fi
 	var packed *packedVectors
 	var rows *operand.Rows
 	least := operand.Int8
-	return inBlocks(n, len(e.expansion.Sums), blockRows(len(e.expansion.Sums)), emit, func(first, count int, values []float64) (err error) {
+	block := blockRows(len(e.expansion.Sums))
+	if budget := e.backend.HostBudget(); budget > 0 { // With very many sums, even the fewest rows may not fit.
+		block = int(min(int64(block), max(1, budget/4/int64(8*max(1, len(e.expansion.Sums))))))
+	}
+	return inBlocks(n, len(e.expansion.Sums), block, emit, func(first, count int, values []float64) (err error) {
 		if e.expansion.Kernel.Kind == kernel.Precomputed {
 			return e.lookUp(ctx, x, first, count, values)
 		}

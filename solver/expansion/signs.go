@@ -151,12 +151,19 @@ func (e *Expansion) decisive(doubtful []int, values []float64) []int {
 			least[r], rows = make([]int32, classes), append(rows, r)
 		}
 	}
+	votes := make([]int32, classes*len(rows)) // class by class, so that counting them streams through memory
 	for s, pair := range e.Votes {
-		for _, r := range rows {
-			least[r][pair[numeric.OneIf(values[s*count+r]+e.Intercepts[s] >= 0)]]++
+		against, inFavour := votes[int(pair[0])*len(rows):][:len(rows)], votes[int(pair[1])*len(rows):][:len(rows)]
+		sums, intercept := values[s*count:][:count], e.Intercepts[s]
+		for k, r := range rows {
+			vote := int32(numeric.OneIf(sums[r]+intercept >= 0))
+			against[k], inFavour[k] = against[k]+1-vote, inFavour[k]+vote
 		}
 	}
-	for _, r := range rows {
+	for k, r := range rows {
+		for class := range classes {
+			least[r][class] = votes[class*len(rows)+k]
+		}
 		most[r] = slices.Clone(least[r])
 	}
 	for _, at := range doubtful {
