@@ -80,9 +80,9 @@ func (m *member) objective() float64 {
 // the coefficients give. On unscaled rows with a large C, the terms of those cancel so much that float64 cannot
 // sum them accurately. That is no fault if the solution keeps its weights.
 func (m *member) audit(ctx context.Context, w *workspace, solution *dual.Solution) error {
-	const probes, parts = 24, 8
+	const probes, parts, valuesPerWeight = 24, 8, 16 // The last is the least in a part.
 	s := m.solve
-	count := min(parts, 1+len(solution.Rows)*s.length/max(linalg.TaskProducts, 16*s.width))
+	count := min(parts, 1+len(solution.Rows)*s.length/max(linalg.TaskProducts, valuesPerWeight*s.width))
 	w.sums = linalg.Resize(w.sums, count*s.width)
 	clear(w.sums)
 	sums := slices.Collect(slices.Chunk(w.sums, s.width))

@@ -37,7 +37,7 @@ func (s *solve) updateGradients(ctx context.Context, wave []*member) error {
 // multiplyShared multiplies each group's rows by the weights of all the members that hold it, on the backend.
 // It leaves out, and marks, the groups that are too small to repay laying the weights side by side.
 func (s *solve) multiplyShared(ctx context.Context, wave []*member) (alone []bool, err error) {
-	const leastSharing = 32 // values in a group's rows for each weight, if the rows are dense
+	const leastRows, valuesPerWeight = 32, 16 // in such a group
 	holders, out := make([][]*member, len(s.batch.Groups)), make([][][]float64, len(s.batch.Groups))
 	for _, m := range wave {
 		first := 0
@@ -51,7 +51,7 @@ func (s *solve) multiplyShared(ctx context.Context, wave []*member) (alone []boo
 	var weights *linalg.Weights
 	for g, members := range holders {
 		rows := s.batch.Groups[g]
-		if alone[g] = len(rows) < leastSharing || len(rows)*s.length < leastSparseSharing*s.width; alone[g] || len(members) == 0 {
+		if alone[g] = len(rows) < leastRows || len(rows)*s.length < valuesPerWeight*s.width; alone[g] || len(members) == 0 {
 			continue
 		}
 		if !slices.Equal(members, packed) {
@@ -81,9 +81,6 @@ func (s *solve) sideBySide(vectors [][]float64) *linalg.Weights {
 	weights.Set(s.Threads, vectors)
 	return weights
 }
-
-// leastSparseSharing is the non-zeros that a group needs for each weight.
-const leastSparseSharing = 16
 
 // absorb turns the products that a pass left in moved into gradients, and measures the gap.
 func (m *member) absorb(ctx context.Context, w *workspace) {

@@ -2,8 +2,13 @@ package linear
 
 import (
 	"context"
+	"fmt"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/svmgpu/svmgpu/diag"
+	"github.com/svmgpu/svmgpu/internal/numeric"
+	"github.com/svmgpu/svmgpu/solver"
 )
 
 // schedule follows one problem from round to round. The constants in this file set only how fast a solve is,
@@ -148,4 +153,16 @@ func (m *member) firstPenalty() float64 {
 		factor = largeFactor
 	}
 	return min(m.meanCost/max(gap, m.Goal/2), factor/m.meanSquare)
+}
+
+// fault returns why the member cannot go on, or nil.
+func (m *member) fault() error {
+	switch gap := m.pair.Gap(); {
+	case !numeric.Finite(gap):
+		return solver.ErrOverflow
+	case m.stalled() && !m.finished():
+		return &diag.ConvergenceError{Gap: gap, Tolerance: m.Goal, Err: fmt.Errorf(
+			"%w at a gap of %.3g, against a tolerance of %.3g: scale the features, lower C, or raise the tolerance", solver.ErrStalled, gap, m.Goal)}
+	}
+	return nil
 }

@@ -8,17 +8,13 @@
 package linear
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"math"
-	"slices"
 	"time"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/svmgpu/svmgpu/dataset"
-	"github.com/svmgpu/svmgpu/diag"
 	"github.com/svmgpu/svmgpu/internal/linalg"
 	"github.com/svmgpu/svmgpu/internal/memory"
 	"github.com/svmgpu/svmgpu/internal/numeric"
@@ -57,7 +53,7 @@ type solve struct {
 	maxDirect, concurrent int
 	budget                int64
 	workers               []workspace
-	seeds                 map[int]*seed // of the problems that others start from; nil until they are solved
+	seeds                 map[int]*seed // of the problems that others start from; empty until they are solved
 
 	terms       int // in the solutions so far
 	keepWeights bool
@@ -100,7 +96,8 @@ func (s *solve) prepare(ctx context.Context, backend device.Backend) (err error)
 	s.workers = make([]workspace, parallel.Workers(s.Threads))
 	s.maxDirect = min(largestSystem, int(math.Sqrt(float64(s.budget/2/systemBytes))))
 	s.result.Solutions = make([]dual.Solution, len(s.batch.Problems))
-	s.keepWeights = 8*float64(s.width)*float64(len(s.batch.Problems)) <= float64(min(max(smallWave, 4*s.x.Size()), s.budget/2))
+	const weightsPerRowByte = 4
+	s.keepWeights = 8*float64(s.width)*float64(len(s.batch.Problems)) <= float64(min(max(smallWave, weightsPerRowByte*s.x.Size()), s.budget/2))
 	if err := s.findLongest(ctx); err != nil {
 		return err
 	}
@@ -134,94 +131,4 @@ func squaredLength(rows linalg.Rows, i int32, buffer []float64) float64 {
 	return floats.Dot(values, values)
 }
 
-// smallWave is the bytes that a wave, or the solutions' weights, may take however small the data.
-const smallWave = 32 << 20
-
-// admit returns how many of the first problems make a wave. More problems share each pass over the rows,
-// but beyond a few dozen that gains little.
-func (s *solve) admit(problems []int) (count int, err error) {
-	room := min(s.budget/2, max(smallWave, s.x.Size()/2))
-	s.concurrent = len(s.workers)
-	for _, p := range problems {
-		variables := int64(s.batch.Problems[p].Variables(s.batch.Groups))
-		size := memberBytesPerVariable*variables + 8*int64(s.width)
-		if err := memory.Check(float64(size+workspaceBytesPerVariable*variables), s.budget); err != nil {
-			return 0, fmt.Errorf("a problem of %d variables %w", variables, err)
-		}
-		order := min(int64(s.maxDirect), int64(s.width)+1, max(variables, narrow))
-		s.concurrent = int(min(int64(s.concurrent), max(1, s.budget/2/(workspaceBytesPerVariable*variables+systemBytes*order*order))))
-		if room -= size; room < 0 && count > 0 {
-			break
-		}
-		count++
-	}
-	return count, nil
-}
-
-func (s *solve) solveWave(ctx context.Context, problems []int) error {
-	wave, err := s.newWave(ctx, problems)
-	if err != nil {
-		return err
-	}
-	if err := s.updateGradients(ctx, slices.DeleteFunc(slices.Clone(wave), (*member).cold)); err != nil {
-		return err
-	}
-	for unsolved := slices.Clone(wave); ; {
-		s.report(wave)
-		for _, m := range unsolved {
-			if err := m.fault(); err != nil {
-				return err
-			}
-		}
-		if unsolved = slices.DeleteFunc(unsolved, (*member).finished); len(unsolved) == 0 {
-			return s.finish(ctx, wave)
-		}
-		if err := s.round(ctx, unsolved); err != nil {
-			return err
-		}
-	}
-}
-
-func (s *solve) round(ctx context.Context, wave []*member) error {
-	start := time.Now()
-	limited := ctx
-	if s.MaxTime > 0 { // Even the shortest limit leaves time for some steps, and so a model.
-		const grace = 10 * time.Millisecond
-		var cancel context.CancelFunc
-		limited, cancel = context.WithTimeout(ctx, max(grace, s.MaxTime-time.Since(s.started)))
-		defer cancel()
-	}
-	err := s.each(ctx, wave, func(m *member, w *workspace) { m.optimise(limited, w) })
-	s.result.Work.Since("steps", start)
-	s.result.Work.Rounds++
-	return cmp.Or(err, s.updateGradients(ctx, wave))
-}
-
-// each calls do for every member, with a workspace that has the member's share of the threads.
-func (s *solve) each(ctx context.Context, wave []*member, do func(*member, *workspace)) error {
-	return parallel.For(ctx, s.concurrent, len(wave), func(worker, i int) {
-		s.workers[worker].threads = numeric.CeilDiv(len(s.workers), min(s.concurrent, len(wave)))
-		do(wave[i], &s.workers[worker])
-	})
-}
-
 func (s *solve) outOfTime() bool { return s.MaxTime > 0 && time.Since(s.started) >= s.MaxTime }
-
-func (s *solve) report(wave []*member) {
-	standings := make([]dual.Standing, len(wave))
-	for i, m := range wave {
-		standings[i] = dual.Standing{State: m.State, Gap: m.pair.Gap(), Solved: m.converged(), Fraction: dual.Fraction(m.firstGap, m.pair.Gap(), m.Goal)}
-	}
-	s.tracker.Report(s.result.Work.Rounds, s.result.Work.Rounds, standings)
-}
-
-func (m *member) fault() error {
-	switch gap := m.pair.Gap(); {
-	case !numeric.Finite(gap):
-		return solver.ErrOverflow
-	case m.stalled() && !m.finished():
-		return &diag.ConvergenceError{Gap: gap, Tolerance: m.Goal, Err: fmt.Errorf(
-			"%w at a gap of %.3g, against a tolerance of %.3g: scale the features, lower C, or raise the tolerance", solver.ErrStalled, gap, m.Goal)}
-	}
-	return nil
-}

@@ -22,10 +22,14 @@ func TestVersion1StillOpens(t *testing.T) {
 	require.InDeltaSlice(t, []float64{-1, -1, -3, 1, 0, -1, 4, 1.5, 2}, got.Values.Data, 1e-4)
 }
 
-// The first version saved these models, of every layout and type, and gave these answers for
-// the rows. Every release must too, so they are never recorded again.
-func TestEveryVersion1ModelOpensWhole(t *testing.T) {
-	const folder = "testdata/version1"
+// Earlier builds saved these models, of every layout and type, which have these answers for
+// the rows. Every release must give them, so they are never recorded again.
+func TestEverySavedModelOpensWhole(t *testing.T) {
+	checkSavedModels(t, "testdata/version1", 9)
+	checkSavedModels(t, "testdata/version2", 2)
+}
+
+func checkSavedModels(t *testing.T, folder string, count int) {
 	var recorded map[string]struct {
 		Rows   string
 		Labels []string
@@ -34,7 +38,7 @@ func TestEveryVersion1ModelOpensWhole(t *testing.T) {
 	text, err := os.ReadFile(filepath.Join(folder, "answers.json"))
 	require.NoError(t, err)
 	require.NoError(t, json.Unmarshal(text, &recorded))
-	require.Len(t, recorded, 9)
+	require.Len(t, recorded, count)
 	for name, want := range recorded {
 		t.Run(name, func(t *testing.T) {
 			file, err := os.ReadFile(filepath.Join(folder, name+".zip"))
