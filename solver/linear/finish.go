@@ -83,9 +83,9 @@ func (m *member) audit(ctx context.Context, w *workspace, solution *dual.Solutio
 	const probes, parts, valuesPerWeight = 24, 8, 16 // The last is the least in a part.
 	s := m.solve
 	count := min(parts, 1+len(solution.Rows)*s.length/max(linalg.TaskProducts, valuesPerWeight*s.width))
-	w.sums = linalg.Resize(w.sums, count*s.width)
+	w.sums = linalg.Resize(w.sums, count*(s.width+padding))
 	clear(w.sums)
-	sums := slices.Collect(slices.Chunk(w.sums, s.width))
+	sums := slices.Collect(slices.Chunk(w.sums, s.width+padding))
 	if err := parallel.For(ctx, w.threads, count, func(_, k int) {
 		lo, hi := k*len(solution.Rows)/count, (k+1)*len(solution.Rows)/count
 		linalg.Combine(sums[k], s.rows, solution.Rows[lo:hi], solution.Coef[lo:hi])

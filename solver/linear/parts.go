@@ -29,6 +29,9 @@ type part struct {
 	vectors []float64 // scratch for the Hessian
 }
 
+// padding is the float64s that follow one thread's sum, so that a short one shares no cache line with another's.
+const padding = 16
+
 // divide cuts the set into parts, each large enough to outweigh adding up its vectors and its Hessian.
 func (n *newton) divide() {
 	const mostParts, perWeight = 16, 16
@@ -41,7 +44,7 @@ func (n *newton) divide() {
 	n.parts = slices.Grow(n.parts[:0], count)[:count]
 	for k := range n.parts {
 		p := &n.parts[k]
-		p.set, p.sum = n.set[k*len(n.set)/count:(k+1)*len(n.set)/count], linalg.Resize(p.sum, s.width+1)
+		p.set, p.sum = n.set[k*len(n.set)/count:(k+1)*len(n.set)/count], linalg.Resize(p.sum, s.width+1+padding)[:s.width+1]
 	}
 }
 

@@ -49,7 +49,7 @@ func (m *member) startFromSamples(ctx context.Context, w *workspace) {
 // share of the sum. products has their rows' dot products with the weights.
 func (m *member) adopt(rows []int32, lo int, products []float64) (sum []float64) {
 	form, width, intercept := m.solve.Form, m.solve.width, m.intercept()
-	sum = make([]float64, width+1)
+	sum = make([]float64, width+1, width+1+padding)
 	for k, product := range products {
 		v := lo + k
 		if cost := m.cost[v]; cost != 0 {

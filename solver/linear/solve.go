@@ -10,6 +10,7 @@ package linear
 import (
 	"context"
 	"math"
+	"slices"
 	"time"
 
 	"gonum.org/v1/gonum/floats"
@@ -114,12 +115,13 @@ func (s *solve) findLongest(ctx context.Context) error {
 	grain := numeric.CeilDiv(linalg.TaskProducts, s.length)
 	squares, at := make([]float64, numeric.CeilDiv(rows, grain)), make([]int32, numeric.CeilDiv(rows, grain))
 	err := parallel.Ranges(ctx, s.Threads, rows, grain, func(_, lo, hi int) {
-		buffer := s.x.NewBuffer()
+		buffer, greatest, row := slices.Grow(s.x.NewBuffer(), padding), 0.0, int32(0)
 		for i := int32(lo); i < int32(hi); i++ {
-			if square := squaredLength(s.rows, i, buffer); square > squares[lo/grain] {
-				squares[lo/grain], at[lo/grain] = square, i
+			if square := squaredLength(s.rows, i, buffer); square > greatest {
+				greatest, row = square, i
 			}
 		}
+		squares[lo/grain], at[lo/grain] = greatest, row
 	})
 	k := floats.MaxIdx(squares)
 	s.longest, s.longestRow = math.Sqrt(squares[k]), at[k]
