@@ -110,11 +110,3 @@ func resize[E any](s []E, n int) []E {
 	}
 	return s[:n]
 }
-
-func sequence(first, count int) []int32 {
-	rows := make([]int32, count)
-	for i := range rows {
-		rows[i] = int32(first + i)
-	}
-	return rows
-}

@@ -6,12 +6,29 @@ import (
 
 	"github.com/svmgpu/svmgpu/internal/operand"
 	"github.com/svmgpu/svmgpu/internal/parallel"
+	"github.com/svmgpu/svmgpu/internal/simd"
+	"github.com/svmgpu/svmgpu/solver"
 )
 
-// manySums, as the pairs of 91 classes make, leave room for the values of so few rows at a time that the threads
-// must share the sums instead. A strip's kernel values then take no more memory than its sums do, provided that
-// the vectors are no more than the sums.
-const manySums = 4096
+// hasManySums reports whether the threads must share the sums, and not the rows. The pairs of 91 classes or more
+// leave room for the values of only a few rows at a time. A strip's kernel values take no more memory than its
+// sums do, provided that the vectors are no more than the sums.
+func hasManySums(vectors, sums int) bool {
+	const manySums = 4096
+	return sums >= manySums && vectors <= sums
+}
+
+// termsBySum returns each sum's terms in a table of every vector's values with one strip.
+func termsBySum(sums []solver.Sum) [][]simd.Term {
+	terms := make([][]simd.Term, len(sums))
+	for s, sum := range sums {
+		terms[s] = make([]simd.Term, len(sum.Index))
+		for k, v := range sum.Index {
+			terms[s][k] = simd.Term{Offset: int(v) * stripRows, Weight: sum.Coef[k]}
+		}
+	}
+	return terms
+}
 
 // evaluateMany computes all of a strip's kernel values, and then each sum in one go.
 func (p *predictor[T]) evaluateMany(ctx context.Context, x *operand.Rows, at []int32, values []float64) error {

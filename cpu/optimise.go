@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/svmgpu/svmgpu/internal/numeric"
 	"github.com/svmgpu/svmgpu/internal/parallel"
 	"github.com/svmgpu/svmgpu/internal/shortlist"
 	"github.com/svmgpu/svmgpu/internal/simd"
@@ -37,7 +38,7 @@ func (w *workspace[T]) optimise(ctx context.Context, active []*problem[T], tasks
 	helpers := w.threads / solvers
 	w.swapSetCaches()
 	// The largest go first, so that the threads finish together.
-	order := sequence(0, len(active))
+	order := numeric.Range(0, len(active))
 	slices.SortStableFunc(order, func(a, b int32) int { return len(active[b].kept) - len(active[a].kept) })
 
 	start, failures := time.Now(), make([]error, solvers)

@@ -34,7 +34,7 @@ type predictor[T simd.Float] struct {
 // Predict implements [device.Variant].
 func (v *variant[T]) Predict(ctx context.Context, vectors *operand.Rows, sums []solver.Sum) (device.Predictor, error) {
 	p := &predictor[T]{variant: v}
-	return p, p.pack(ctx, vectors, sequence(0, vectors.Count), sums)
+	return p, p.pack(ctx, vectors, numeric.Range(0, vectors.Count), sums)
 }
 
 // checkMemory checks that the packed vectors and sums fit the budget, and sets p.threads to the number of
@@ -43,6 +43,9 @@ func (p *predictor[T]) checkMemory(e *operand.Encoding, vectors int, sums []solv
 	var size int64
 	if p.gram == nil {
 		size = int64(vectors) * p.rowBytes(e)
+	}
+	if hasManySums(vectors, len(sums)) {
+		size += int64(vectors * stripRows * view.Size[T]())
 	}
 	for _, sum := range sums {
 		size += int64(len(sum.Coef) * view.Size[simd.Term]())
@@ -64,35 +67,20 @@ func (p *predictor[T]) pack(ctx context.Context, x *operand.Rows, vectors []int3
 	if err := p.checkMemory(x.Encoding, len(vectors), sums); err != nil {
 		return err
 	}
-	size, place := p.blockRows(), func(index int32) int32 { return index }
-	many := len(sums) >= manySums && len(vectors) <= len(sums)
-	if !many && p.gram == nil && p.format.Layout == operand.Dense && locality.Pays(x.X, x.Kernel) {
-		const nearSize = 4 * nearBlockRows // trades the boxes' tightness against the cost of comparing them
+	size := p.blockRows()
+	switch {
+	case hasManySums(len(vectors), len(sums)):
+		p.bySum, p.blocks = termsBySum(sums), make([]block[T], numeric.CeilDiv(len(vectors), size))
+	case p.gram == nil && p.format.Layout == operand.Dense && locality.Pays(x.X, x.Kernel):
+		size = 4 * nearBlockRows // trades the boxes' tightness against the cost of comparing them
 		order, places := locality.Order(p.threads, x.X, vectors), make([]int32, len(vectors))
 		for k, position := range order {
 			order[k], places[position] = vectors[position], int32(k)
 		}
-		vectors, size, place = order, nearSize, func(index int32) int32 { return places[index] }
-		p.reach = locality.Reach(x.Kernel, p.format.Precision)
-	}
-	for s, sum := range sums {
-		if many {
-			terms := make([]simd.Term, len(sum.Index))
-			for k, index := range sum.Index {
-				terms[k] = simd.Term{Offset: int(index) * stripRows, Weight: sum.Coef[k]}
-			}
-			p.bySum = append(p.bySum, terms)
-			continue
-		}
-		for k, index := range sum.Index {
-			p.byBlock = addTerm(p.byBlock, size, s, int(place(index)), sum.Coef[k])
-		}
-	}
-	if p.blocks = make([]block[T], len(p.byBlock)); many {
-		p.blocks = make([]block[T], numeric.CeilDiv(len(vectors), size))
-	}
-	if p.reach > 0 {
-		p.boxes = make([]locality.Box, len(p.blocks))
+		p.divide(sums, size, places)
+		vectors, p.boxes, p.reach = order, make([]locality.Box, len(p.blocks)), locality.Reach(x.Kernel, p.format.Precision)
+	default:
+		p.divide(sums, size, numeric.Range(0, len(vectors)))
 	}
 	var words []T
 	each := size * blockStride[T](p.words(x.Encoding))
@@ -112,9 +100,19 @@ func (p *predictor[T]) pack(ctx context.Context, x *operand.Rows, vectors []int3
 	})
 }
 
+// divide sorts the sums' terms into blocks of so many vectors, in which vector v has the number places[v].
+func (p *predictor[T]) divide(sums []solver.Sum, size int, places []int32) {
+	for s, sum := range sums {
+		for k, v := range sum.Index {
+			p.byBlock = addTerm(p.byBlock, size, s, int(places[v]), sum.Coef[k])
+		}
+	}
+	p.blocks = make([]block[T], len(p.byBlock))
+}
+
 // Evaluate implements [device.Predictor].
 func (p *predictor[T]) Evaluate(ctx context.Context, x *operand.Rows, first, count int, values []float64) error {
-	at := sequence(first, count)
+	at := numeric.Range(first, count)
 	if p.boxes == nil || count <= stripRows {
 		return p.evaluate(ctx, x, at, values)
 	}

@@ -1,7 +1,13 @@
 package svm
 
 import (
+	"context"
+	"errors"
+	"time"
+
 	"github.com/svmgpu/svmgpu/dataset"
+	"github.com/svmgpu/svmgpu/diag"
+	"github.com/svmgpu/svmgpu/solver/decomposition"
 	"github.com/svmgpu/svmgpu/solver/dual"
 	"github.com/svmgpu/svmgpu/solver/linear"
 )
@@ -15,6 +21,19 @@ func (e *engine) choose(batch *dual.Batch, hard bool) Solver {
 		return LinearSolver
 	}
 	return SMO
+}
+
+// solveBySMO runs SMO. Under Auto, the linear solver takes a batch on which that fails, since weights keep
+// the digits that a sum of kernel values loses.
+func (e *engine) solveBySMO(ctx context.Context, batch *dual.Batch, settings dual.Settings) (*dual.Result, error) {
+	started := time.Now()
+	result, err := decomposition.SMO(ctx, e.backend, batch, settings)
+	if !errors.As(err, new(*diag.ConvergenceError)) || e.method != Auto || !e.suitsLinearSolver(batch) || e.outOfTime(started) {
+		return result, err
+	}
+	e.gramCache.Close()
+	e.ran = LinearSolver
+	return linear.Solve(ctx, e.backend, batch, remaining(settings, started), e.form)
 }
 
 func (e *engine) suitsLinearSolver(batch *dual.Batch) bool {

@@ -2,11 +2,9 @@ package svm
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/svmgpu/svmgpu/dataset"
-	"github.com/svmgpu/svmgpu/diag"
 	"github.com/svmgpu/svmgpu/solver"
 	"github.com/svmgpu/svmgpu/solver/decomposition"
 	"github.com/svmgpu/svmgpu/solver/device"
@@ -69,7 +67,7 @@ func addedBytes(x, scaled dataset.Matrix) int64 {
 	return scaled.Size()
 }
 
-// solve is the package's only call of a solver. hard says that some of the problems
+// solve hands a batch to a solver. hard says that some of the problems
 // may have hard margins.
 func (e *engine) solve(ctx context.Context, batch *dual.Batch, hard bool) (_ *dual.Result, err error) {
 	if e.method == QP { // Its refusal must not wait for the search for a margin.
@@ -95,15 +93,15 @@ func (e *engine) solve(ctx context.Context, batch *dual.Batch, hard bool) (_ *du
 		e.gramCache.Close() // which the search for a margin may have filled
 		return qp.Solve(ctx, batch, settings, e.memory)
 	}
-	started := time.Now()
-	result, err := decomposition.SMO(ctx, e.backend, batch, settings)
-	if _, failed := errors.AsType[*diag.ConvergenceError](err); failed && e.method == Auto && e.suitsLinearSolver(batch) && !e.outOfTime(started) {
-		if e.ran = LinearSolver; settings.MaxTime > 0 { // Weights keep the digits that a sum of kernel values loses.
-			settings.MaxTime = max(1, settings.MaxTime-time.Since(started))
-		}
-		return linear.Solve(ctx, e.backend, batch, settings, e.form)
+	return e.solveBySMO(ctx, batch, settings)
+}
+
+// remaining returns the settings with the time that is left of a limit that began at the given time.
+func remaining(settings dual.Settings, started time.Time) dual.Settings {
+	if settings.MaxTime > 0 {
+		settings.MaxTime = max(1, settings.MaxTime-time.Since(started))
 	}
-	return result, err
+	return settings
 }
 
 // outOfTime reports whether MaxTime can have ended a solve that began at the given

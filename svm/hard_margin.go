@@ -34,9 +34,6 @@ func (e *engine) bound(ctx context.Context, batch *dual.Batch) (*dual.Batch, dua
 	if err != nil {
 		return nil, settings, err
 	}
-	if settings.MaxTime > 0 {
-		settings.MaxTime = max(1, settings.MaxTime-time.Since(started))
-	}
 	if e.recipe != nil { // It starts from zero, where the others take Bound's start.
 		for i, p := range bounded.Problems {
 			bounded.Problems[i].Fill = func(bound, linear, start []float64) {
@@ -45,7 +42,7 @@ func (e *engine) bound(ctx context.Context, batch *dual.Batch) (*dual.Batch, dua
 			}
 		}
 	}
-	return bounded, settings, nil
+	return bounded, remaining(settings, started), nil
 }
 
 // nameInseparable names the classes in an error from a batch that repeats the

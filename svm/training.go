@@ -10,6 +10,7 @@ import (
 
 	"github.com/svmgpu/svmgpu/dataset"
 	"github.com/svmgpu/svmgpu/diag"
+	"github.com/svmgpu/svmgpu/internal/numeric"
 	"github.com/svmgpu/svmgpu/svm/internal/trained"
 )
 
@@ -72,11 +73,7 @@ func (t *training) weight(row int32) float64 {
 
 func allRows(x dataset.Matrix) []int32 {
 	n, _ := x.Dims()
-	rows := make([]int32, n)
-	for i := range rows {
-		rows[i] = int32(i)
-	}
-	return rows
+	return numeric.Range(0, n)
 }
 
 // weightsByClass returns each class's weight, or nil if none is given.

@@ -85,16 +85,7 @@ func sequence(n int) []int32 {
 	if n <= len(firstNumbers) {
 		return firstNumbers[:n]
 	}
-	return Range(0, n)
+	return numeric.Range(0, n)
 }
 
-var firstNumbers = Range(0, 1024)
-
-// Range returns count consecutive row numbers.
-func Range(first, count int) []int32 {
-	rows := make([]int32, count)
-	for i := range rows {
-		rows[i] = int32(first + i)
-	}
-	return rows
-}
+var firstNumbers = numeric.Range(0, 1024)

@@ -19,3 +19,12 @@ func CeilDiv(n, unit int) int { return (n + unit - 1) / unit }
 
 // RoundUp returns the least multiple of the unit that is at least n.
 func RoundUp(n, unit int) int { return CeilDiv(n, unit) * unit }
+
+// Range returns count consecutive row numbers.
+func Range(first, count int) []int32 {
+	rows := make([]int32, count)
+	for i := range rows {
+		rows[i] = int32(first + i)
+	}
+	return rows
+}

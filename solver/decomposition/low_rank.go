@@ -8,6 +8,7 @@ import (
 	"github.com/svmgpu/svmgpu/dataset"
 	"github.com/svmgpu/svmgpu/internal/linalg"
 	"github.com/svmgpu/svmgpu/internal/memory"
+	"github.com/svmgpu/svmgpu/internal/numeric"
 	"github.com/svmgpu/svmgpu/internal/operand"
 	"github.com/svmgpu/svmgpu/solver/activeset"
 	"github.com/svmgpu/svmgpu/solver/dual"
@@ -74,7 +75,7 @@ func (s *solve) solveLowRank(ctx context.Context, m *member) (beta []float64) {
 	if factor == nil {
 		return nil
 	}
-	batch := &dual.Batch{X: factor, Groups: [][]int32{linalg.Range(0, factor.Rows)}, Problems: []dual.Problem{{
+	batch := &dual.Batch{X: factor, Groups: [][]int32{numeric.Range(0, factor.Rows)}, Problems: []dual.Problem{{
 		Groups: []int{0}, Doubled: m.Doubled,
 		Fill: func(bound, linear, _ []float64) {
 			copy(bound, m.Bound)

@@ -54,7 +54,7 @@ func (e *Evaluator) multiply(ctx context.Context, x dataset.Matrix, emit func(fi
 		for f := range out {
 			out[f] = values[f*count:][:count]
 		}
-		if err := multiplier.Multiply(ctx, linalg.Range(first, count), w, out); err != nil || numeric.Finite(floats.Sum(values)) {
+		if err := multiplier.Multiply(ctx, numeric.Range(first, count), w, out); err != nil || numeric.Finite(floats.Sum(values)) {
 			return err
 		}
 		return solver.ErrOverflow
